@@ -1,9 +1,19 @@
 /** Each folder may import only those listed before it. */
 const LAYERS = [
-  ...['values', 'errors', 'expressions', 'contracts', 'plan', 'runtime', 'grounding', 'agents'].map(
-    (name) => `core/${name}`,
-  ),
+  ...[
+    'values',
+    'errors',
+    'expressions',
+    'contracts',
+    'plan',
+    'runtime',
+    'grounding',
+    'context',
+    'agents',
+  ].map((name) => `core/${name}`),
   ...['specs', 'code', 'models', 'store', 'telemetry'].map((name) => `adapters/${name}`),
+  'builder',
+  'formats',
   'fabric',
   'eval',
   'audit',

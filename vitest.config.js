@@ -9,6 +9,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^heddle$/, replacement: source('src/index.ts') },
+      { find: /^heddle\/builder$/, replacement: source('src/builder.ts') },
       { find: /^heddle\/table$/, replacement: source('domains/table/index.ts') },
       { find: /^heddle\/testing$/, replacement: source('src/testing.ts') },
     ],

@@ -1,4 +1,5 @@
-import type { RunEvent, RunResult } from '../core/contracts/run.ts';
+import type { RunEvent } from '../core/contracts/events.ts';
+import type { RunResult } from '../core/contracts/run.ts';
 import type { RunOptions } from '../fabric/fabric.ts';
 import { EXIT_STATUS } from './exit-status.ts';
 import { reportFailure } from './failure.ts';

@@ -1,5 +1,6 @@
 import type { Model } from '../core/contracts/model.ts';
-import type { RunEvent, RunResult, RunStatus } from '../core/contracts/run.ts';
+import type { RunEvent } from '../core/contracts/events.ts';
+import type { RunResult, RunStatus } from '../core/contracts/run.ts';
 import type { ErrorReport } from '../core/errors/fabric-error.ts';
 import { own } from '../core/values/json.ts';
 import { fabricOf } from '../fabric/fabric.ts';

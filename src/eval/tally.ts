@@ -1,4 +1,5 @@
-import type { RunEvent, RunResult, Usage } from '../core/contracts/run.ts';
+import type { RunEvent } from '../core/contracts/events.ts';
+import type { RunResult, Usage } from '../core/contracts/run.ts';
 import { isRefusal } from './judge.ts';
 
 export interface Tally {

@@ -6,15 +6,18 @@ import type { JournalWriter } from '../adapters/store/journal-writer.ts';
 import { StepCache } from '../adapters/store/step-cache.ts';
 import { startTracer } from '../adapters/telemetry/tracing.ts';
 import { conduct } from '../core/agents/conduct.ts';
-import type { RunEvent, RunResult } from '../core/contracts/run.ts';
+import type { RunEvent } from '../core/contracts/events.ts';
+import type { RunResult } from '../core/contracts/run.ts';
 import type { FabricSpec } from '../core/contracts/settings.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
 import { Ledger } from '../core/runtime/budget.ts';
+import type { Json } from '../core/values/json.ts';
 import { Artifacts } from './handlers/artifacts.ts';
 import { CachedSteps } from './handlers/cached-steps.ts';
 import { LivePort } from './handlers/live-port.ts';
 import { Pacing } from './handlers/pacing.ts';
 import { livePerformers } from './handlers/performers.ts';
+import { NO_PROGRAM } from './handlers/program-code.ts';
 import { restoreSpend } from './handlers/restore.ts';
 import { replayPort } from './handlers/replay-port.ts';
 import { requiringCode } from './handlers/same-code.ts';
@@ -30,10 +33,17 @@ export interface OpenRun {
   blobs: BlobStore;
   /** What other processes recorded, if the run is being resumed. */
   earlier?: Journal;
+  /** People's answers, by the path of their question. */
+  answers?: ReadonlyMap<string, Json>;
 }
 
-export function workshopOf({ code }: Workspace, spec: FabricSpec, blobs: BlobStore): Workshop {
-  return { spec, code, blobs, artifacts: new Artifacts(code.types, blobs) };
+export function workshopOf(
+  { code }: Workspace,
+  spec: FabricSpec,
+  blobs: BlobStore,
+  program = NO_PROGRAM,
+): Workshop {
+  return { spec, code, program, blobs, artifacts: new Artifacts(code.types, blobs) };
 }
 
 export function versionsOf({ specs }: Workspace): Versions {
@@ -78,6 +88,7 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
     model: model && (tracer?.model(model) ?? model),
     ledger,
     pacing,
+    answers: run.answers ?? new Map(),
     wasCached,
   });
   const traced = tracer?.port(live) ?? live;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { budgetSchema } from '../core/contracts/budget-schema.ts';
 import type { Model } from '../core/contracts/model.ts';
-import type { RunEvent } from '../core/contracts/run.ts';
+import type { RunEvent } from '../core/contracts/events.ts';
 import type { Budget } from '../core/contracts/settings.ts';
 import { FabricError, under } from '../core/errors/fabric-error.ts';
 import { validate } from '../core/errors/validate.ts';
@@ -17,6 +17,8 @@ export interface RunOptions {
   asOf?: string | undefined;
   /** Any text. Runs that share it see each other's inputs, plans and claims. */
   conversation?: string | undefined;
+  /** Any text. Memory is never shared between tenants. */
+  tenant?: string | undefined;
   /** With false, the step cache is neither read nor written. */
   cache?: boolean | undefined;
   model?: Model | undefined;

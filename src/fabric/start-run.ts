@@ -5,6 +5,7 @@ import { journalFile, newRunId, prepareHome } from '../adapters/store/home.ts';
 import { JOURNAL_FORMAT, type StartEntry } from '../adapters/store/journal-format.ts';
 import { JournalWriter } from '../adapters/store/journal-writer.ts';
 import { withRunLock } from '../adapters/store/locks.ts';
+import type { ProgramCode } from '../core/contracts/program.ts';
 import type { RunRequest, RunResult, RunTarget } from '../core/contracts/run.ts';
 import { driveRun, versionsOf, workshopOf } from './drive-run.ts';
 import { storeInput } from './inputs.ts';
@@ -23,6 +24,7 @@ export async function startRun(
   target: RunTarget,
   question: string,
   options: RunOptions,
+  program?: ProgramCode,
 ): Promise<RunResult> {
   const { home, specs } = workspace;
   const spec = { ...specs.spec, budget: budgetOf(specs.spec.budget, options) };
@@ -41,6 +43,7 @@ export async function startRun(
       has_model: model !== undefined,
       ...overridesIn(workspace),
       ...(conversation && { conversation }),
+      ...(options.tenant !== undefined && { tenant: options.tenant }),
     };
     const start: StartEntry = {
       type: 'start',
@@ -51,7 +54,7 @@ export async function startRun(
       spec: blobs.put([Buffer.from(JSON.stringify(spec))]),
       request,
     };
-    const workshop = workshopOf(workspace, spec, blobs);
+    const workshop = workshopOf(workspace, spec, blobs, program);
     const journal = JournalWriter.begin(journalFile(home, runId), blobs, start);
     const result = await driveRun(workspace, { start, workshop, journal, blobs }, { ...options, model });
     rememberTurn(home, request, result);

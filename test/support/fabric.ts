@@ -67,9 +67,9 @@ export async function testFabric(files = {}, env = {}) {
     cwd,
     blobs,
     recordOf,
-    runTree(nodes, graph = {}, options = {}) {
+    runTree(nodes, graph = {}, { payload, code, ...options } = {}) {
       const tree = { version: 1, root: { kind: 'graph', id: 'root', nodes, ...graph } };
-      return startRun(workspace, { kind: 'tree', tree }, '', options);
+      return startRun(workspace, { kind: 'tree', tree, payload }, '', options, code);
     },
     /** Runs the core again from the journal alone. */
     async replay(result, changes = {}) {

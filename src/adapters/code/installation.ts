@@ -20,6 +20,7 @@ export const HEDDLE_VERSION = (
 /** What a pack may import, and the module behind each name. */
 export const PUBLIC_MODULES: ReadonlyMap<string, string> = new Map([
   ['heddle', 'src/index'],
+  ['heddle/builder', 'src/builder'],
   ['heddle/table', 'domains/table/index'],
   ['heddle/testing', 'src/testing'],
 ]);

@@ -8,7 +8,8 @@ import {
   type Span,
 } from '@opentelemetry/api';
 import type { Model } from '../../core/contracts/model.ts';
-import type { RunEvent, RunOutcome, RunRequest } from '../../core/contracts/run.ts';
+import type { RunEvent } from '../../core/contracts/events.ts';
+import type { RunOutcome, RunRequest } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import type { EffectPort } from '../../core/runtime/effects.ts';
 import { HEDDLE_VERSION } from '../code/installation.ts';

@@ -13,8 +13,8 @@ import { different, finding } from './finding.ts';
 import type { Replay } from './replay.ts';
 import { substanceOfEffect } from './substance.ts';
 
-type PureEntry = EffectEntry<PureKind>;
-type Done = Outcome<ValueOf<PureKind>>;
+type PureEntry = EffectEntry<Exclude<PureKind, 'evaluate'>>;
+type Done = Outcome<ValueOf<PureEntry['kind']>>;
 
 /** Does a pure effect afresh, and holds the record to it. */
 export async function recompute(replay: Replay, entry: PureEntry, interrupts: Interrupts): Promise<Done> {
@@ -49,7 +49,7 @@ export async function recompute(replay: Replay, entry: PureEntry, interrupts: In
   return fresh;
 }
 
-function perform({ workshop }: Replay, entry: PureEntry): Promise<ValueOf<PureKind>> {
+function perform({ workshop }: Replay, entry: PureEntry): Promise<ValueOf<PureEntry['kind']>> {
   switch (entry.kind) {
     case 'load':
       return load(workshop, entry.request);

@@ -1,5 +1,6 @@
 import type { Ora } from 'ora';
-import type { Purpose, RunEvent } from '../../core/contracts/run.ts';
+import type { RunEvent } from '../../core/contracts/events.ts';
+import type { Purpose } from '../../core/contracts/run.ts';
 import { describeDetail } from '../../core/errors/fabric-error.ts';
 import { count } from '../../core/grounding/count.ts';
 import { printError } from './streams.ts';

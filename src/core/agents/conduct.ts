@@ -1,25 +1,16 @@
-import { PLAN_TREE_VERSION, type PlanTree } from '../contracts/plan-tree.ts';
 import { MAX_ID_LENGTH, type Plan } from '../contracts/plan.ts';
 import type { InputRecord, RunOutcome, RunTarget } from '../contracts/run.ts';
 import { FabricError, type ErrorReport } from '../errors/fabric-error.ts';
 import { withoutNullFields } from '../plan/shape.ts';
-import { execute, type Runners } from '../runtime/executor.ts';
 import { Frame } from '../runtime/frame.ts';
-import {
-  failed,
-  finished,
-  isFinished,
-  type NodeOutcome,
-  type Value,
-  type Values,
-} from '../runtime/outcome.ts';
+import type { Value, Values } from '../runtime/outcome.ts';
 import { allOf, perform, type Place, type Run } from '../runtime/place.ts';
-import { mapValues, own, type Json } from '../values/json.ts';
+import { mapValues, type Json } from '../values/json.ts';
 import { answerByRules } from './answers/by-rules.ts';
-import { agentFailure, defaultKeys, type AgentOutcome } from './kinds/assignment.ts';
+import { agentFailure, defaultKeys } from './kinds/assignment.ts';
 import { checkOnce, errorsIn, fromOnlyStep, runPlan, statusOf, type Executed } from './kinds/run-plan.ts';
 import { runAgent } from './run-agent.ts';
-import { stepRunners, type StepPolicy } from './steps/step-runner.ts';
+import { runTree } from './run-tree.ts';
 import { summarizeRun, type Ending } from './summary.ts';
 
 /** The name that the first table also goes by. */
@@ -36,7 +27,8 @@ export async function conduct(run: Run): Promise<RunOutcome> {
   } catch (error) {
     if (!FabricError.is(error) || (error.category !== 'cancelled' && error.category !== 'paused'))
       throw error;
-    ending = { ...agentFailure(error.toJSON()), status: error.category };
+    const errors = error.category === 'paused' ? [] : [error.toJSON()];
+    ending = { ...agentFailure(...errors), status: error.category };
   }
   return summarizeRun(place, records, ending);
 }
@@ -95,12 +87,8 @@ function runTarget(place: Place, target: RunTarget, inputs: Values): Promise<End
     case 'plan':
       return runWrittenPlan(place, withoutNullFields(target.plan), inputs);
     case 'tree':
-      return runTree(place, target.tree, inputs);
+      return runTree(place, target, inputs);
   }
-}
-
-function policyFor(objective: string): StepPolicy {
-  return { objective, repair: false, onFailure: 'continue' };
 }
 
 async function runWrittenPlan(
@@ -112,38 +100,9 @@ async function runWrittenPlan(
   const refusal = await checkOnce(place, raw, inputs, relocate);
   if (refusal) return agentFailure(refusal);
   const plan = raw as unknown as Plan;
-  const policy = policyFor(place.run.request.question || plan.objective);
+  const objective = place.run.request.question || plan.objective;
+  const policy = { objective, repair: false, onFailure: 'continue' } as const;
   return endingOf(place, await runPlan(place, plan, { inputs, modelWritten: false, policy }));
-}
-
-async function runTree(place: Place, { version, root }: PlanTree, inputs: Values): Promise<Ending> {
-  if (version !== PLAN_TREE_VERSION) {
-    const msg = `The plan is of version ${String(version)}, and this Heddle runs version ${PLAN_TREE_VERSION}.`;
-    return agentFailure(FabricError.of('plan', { loc: ['version'], type: 'unknown_format', msg }).toJSON());
-  }
-  const { spec, request } = place.run;
-  const steps = stepRunners(policyFor(request.question));
-  const agent: Runners['agent'] = async (node, call) => {
-    const declared = own(spec.agents, node.agent);
-    if (!declared) return steps.agent(node, call);
-    const board = { ...inputs, ...call.inputs };
-    const keys = node.inputs ? Object.keys(call.inputs) : defaultKeys(declared, board);
-    const resolved = call.resolver.resolve<Json>(node.instruction);
-    const instruction = typeof resolved === 'string' ? resolved : JSON.stringify(resolved);
-    return asNodeOutcome(
-      call.place,
-      await runAgent({ agent: declared, instruction, board, depth: 0, place: call.place }, keys),
-    );
-  };
-  const outcome = await execute(root, { inputs, nodes: new Map() }, place, { ...steps, agent });
-  const parts = outcome.parts ?? new Map([[root.id, outcome]]);
-  return endingOf(place, { parts, outputs: isFinished(outcome) ? outcome.outputs : {} });
-}
-
-function asNodeOutcome({ frame }: Place, { status, errors, output, outputs }: AgentOutcome): NodeOutcome {
-  return status === 'failed'
-    ? failed(frame.path, errors[0]!)
-    : finished(frame.path, output, { outputs, basis: 'quoted' });
 }
 
 async function endingOf(place: Place, { parts, outputs }: Executed): Promise<Ending> {

@@ -5,19 +5,23 @@ import type { ErrorReport } from '../errors/fabric-error.ts';
 import { recordsOf, type Values } from '../runtime/outcome.ts';
 import type { Place } from '../runtime/place.ts';
 import { warningsOf } from '../runtime/step-facts.ts';
+import type { Json } from '../values/json.ts';
 import { describeMethod } from './method.ts';
 
 export interface Ending {
   status: RunStatus;
   answer: Answer;
   outputs: Values;
+  output?: Json;
   errors: ErrorReport[];
 }
 
 /** Gathers what happened in every frame, in declared order. */
 export function summarizeRun({ run, frame }: Place, inputs: InputRecord[], ending: Ending): RunOutcome {
   const frames = [...frame.all()];
-  const { status, answer, errors } = ending;
+  const { answer, output } = ending;
+  const errors = [...ending.errors, ...frames.flatMap((one) => one.errors)];
+  const status = ending.status === 'ok' && errors.length > ending.errors.length ? 'partial' : ending.status;
   const agents = frames.flatMap(({ agent }) => agent ?? []);
   const steps = frames.flatMap(({ step }) => step ?? []);
   const overridden = Object.entries(run.request.overrides ?? {})
@@ -32,6 +36,8 @@ export function summarizeRun({ run, frame }: Place, inputs: InputRecord[], endin
     agents,
     steps,
     outputs: recordsOf(ending.outputs),
+    ...(run.request.target.kind === 'tree' && output !== undefined && { output }),
+    ...(status === 'paused' && { pending: frames.flatMap(({ pending }) => pending ?? []) }),
     warnings: [...new Set([...overridden, ...raised])],
     errors,
     usage: totalUsage(frames.flatMap(({ calls }) => calls)),

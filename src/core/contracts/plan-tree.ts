@@ -1,12 +1,13 @@
-import type { Expression } from '../expressions/tree.ts';
 import type { JsonObject } from '../values/json.ts';
+import type { Condition, Formula } from './formula.ts';
+import type { ModelTask } from './model-task.ts';
 
 export const PLAN_TREE_VERSION = 1;
 
 /** What the executor runs. Every way of describing work lowers to it. */
 export interface PlanTree {
   version: typeof PLAN_TREE_VERSION;
-  root: GraphNode;
+  root: GraphNode | SequenceNode;
 }
 
 interface NodeBase {
@@ -15,7 +16,9 @@ interface NodeBase {
   depends_on?: string[];
   /** With `any`, one finished dependency is enough, and a reference to a skipped one is null. */
   join?: 'all' | 'any';
-  when?: Expression;
+  when?: Condition;
+  /** Names that it and the nodes inside it can read, such as `input`. */
+  with?: Record<string, Formula>;
   on_error?: {
     attempts?: number;
     /** The wait before the second attempt, which doubles for each later one. */
@@ -25,7 +28,7 @@ interface NodeBase {
   };
   /** For each attempt. */
   timeout_ms?: number;
-  /** Undoes the node if it finished and a graph around it rolls back. */
+  /** Undoes the node if it finished and a node around it rolls back. Its `input` is the node's result. */
   compensate?: PlanNode;
 }
 
@@ -33,6 +36,8 @@ export interface StepNode extends NodeBase {
   kind: 'step';
   component: string;
   params?: JsonObject;
+  /** An object of further params. */
+  args?: Formula;
   /** Port to `$inputs.<name>` or `<node>.<port>`. */
   inputs?: Record<string, string>;
   model_written?: boolean;
@@ -41,8 +46,44 @@ export interface StepNode extends NodeBase {
 export interface AgentNode extends NodeBase {
   kind: 'agent';
   agent: string;
-  instruction: string;
+  instruction: string | Formula;
   inputs?: Record<string, string>;
+}
+
+export interface ModelNode extends NodeBase, ModelTask<PlanNode> {
+  kind: 'model';
+}
+
+export interface ValueNode extends NodeBase {
+  kind: 'value';
+  value: Formula;
+}
+
+/** Calls one of the program's tools. */
+export interface ToolNode extends NodeBase {
+  kind: 'tool';
+  tool: string;
+  args: Formula;
+  /** A person must agree first, so the run pauses. */
+  approval?: boolean;
+}
+
+/** Pauses the run until a person answers. The result is the answer. */
+export interface AskNode extends NodeBase {
+  kind: 'ask';
+  question: Formula;
+  /** A JSON Schema for the answer. */
+  schema?: JsonObject;
+  /** Shown with the question. */
+  details?: Formula;
+}
+
+/** Each node sees all those before it, and the latest result as `input`. The outcome is that latest one. */
+export interface SequenceNode extends NodeBase {
+  kind: 'sequence';
+  nodes: PlanNode[];
+  /** A failure always stops it. With `partial` its result is then the finished nodes' results, by id. */
+  on_failure?: 'fail' | 'partial' | 'rollback';
 }
 
 export interface GraphNode extends NodeBase {
@@ -56,24 +97,31 @@ export interface GraphNode extends NodeBase {
 /** Runs the first case that holds. With none and no `otherwise`, it is skipped. */
 export interface BranchNode extends NodeBase {
   kind: 'branch';
-  cases: { when: Expression; then: PlanNode }[];
+  cases: { when: Condition; then: PlanNode }[];
   otherwise?: PlanNode;
 }
 
-/** The body sees `item.result` and `index.result`. The result lists the bodies' results. */
+/** The body sees `item` (also as `input`) and `index`. The result lists the bodies' results. */
 export interface MapNode extends NodeBase {
   kind: 'map';
-  /** A list, or a reference to one. */
-  over: JsonObject[string];
+  over: Formula;
   body: PlanNode;
+  /** Whether one item's failure stops the others. */
+  fail_fast?: boolean;
 }
 
-/** The body sees `previous.result` (null at first) and `index.result`; `until` sees the body too. */
+/**
+ * The body sees `index` and `previous` (null at first), which is also its `input` from then on.
+ * `until` sees the body's result under its id, and as `input`.
+ */
 export interface LoopNode extends NodeBase {
   kind: 'loop';
   body: PlanNode;
-  until?: Expression;
+  until?: Condition;
   max_iterations: number;
 }
 
-export type PlanNode = StepNode | AgentNode | GraphNode | BranchNode | MapNode | LoopNode;
+/** The nodes that do work themselves, and so leave a step's record. */
+export type LeafNode = StepNode | ModelNode | ValueNode | ToolNode | AskNode;
+
+export type PlanNode = LeafNode | AgentNode | SequenceNode | GraphNode | BranchNode | MapNode | LoopNode;

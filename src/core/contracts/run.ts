@@ -1,4 +1,4 @@
-import type { ErrorDetail, ErrorReport } from '../errors/fabric-error.ts';
+import type { ErrorReport } from '../errors/fabric-error.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import type { Agent } from './agent.ts';
 import type { Answer, Basis, Source } from './answer.ts';
@@ -10,7 +10,10 @@ export type RunTarget =
   | { kind: 'skill'; name: string; params: JsonObject }
   /** A flat plan as its author wrote it, not yet checked. */
   | { kind: 'plan'; plan: Json }
-  | { kind: 'tree'; tree: PlanTree };
+  /** A program's tree. `source` says where another process finds its code. */
+  | { kind: 'tree'; tree: PlanTree; name?: string; payload?: Json; source?: ProgramSource };
+
+export type ProgramSource = { module: string; export: string };
 
 /** An input's bytes, which are stored under `hash` before the run starts. */
 export interface StoredInput {
@@ -47,9 +50,11 @@ export interface RunRequest {
   /** By skill: that it replaces another of its name, or lends it guidance. A step that runs it says so. */
   overrides?: Readonly<Record<string, string>>;
   conversation?: { id: string; turns: Turn[] };
+  /** Whose memory the run may read and write. */
+  tenant?: string;
 }
 
-export type StepStatus = 'ok' | 'repaired' | 'failed' | 'skipped';
+export type StepStatus = 'ok' | 'repaired' | 'failed' | 'skipped' | 'rolled_back';
 
 /** Where a value came from: one of the run's inputs, or a port of the step or agent at `path`. */
 export type Provenance = { input: string } | { path: string; port: string };
@@ -66,6 +71,8 @@ export interface ValueRecord {
 export interface StepRecord {
   id: string;
   path: string;
+  /** Absent for a component. For the others, `component` is the tool's name, or else the kind. */
+  kind?: 'model' | 'value' | 'tool' | 'ask';
   component: string;
   status: StepStatus;
   /** Null unless the step finished. */
@@ -121,6 +128,17 @@ export interface Usage {
   estimated?: true;
 }
 
+/** What a paused run is waiting for. */
+export interface Question {
+  kind: 'question' | 'approval';
+  text: string;
+  /** A JSON Schema for the answer. */
+  schema?: JsonObject;
+  details?: Json;
+}
+
+export type Pending = Question & { path: string };
+
 export type RunStatus = AgentStatus | 'paused' | 'cancelled';
 
 /** What the core makes of a request and its effects, the same on every replay. */
@@ -133,6 +151,10 @@ export interface RunOutcome {
   agents: AgentRecord[];
   steps: StepRecord[];
   outputs: Record<string, ValueRecord>;
+  /** A program's result. */
+  output?: Json;
+  /** Present when the run is paused. */
+  pending?: Pending[];
   warnings: string[];
   errors: ErrorReport[];
   usage: Usage;
@@ -143,19 +165,6 @@ export interface RunResult extends RunOutcome {
   /** The journal's last hash. */
   head: string;
 }
-
-export type RunEvent =
-  | { type: 'run_started'; run_id: string }
-  /** `torn` says that the journal's last line was cut off, and has been dropped. */
-  | { type: 'run_resumed'; run_id: string; recorded_calls: number; torn: boolean }
-  | { type: 'input_started'; name: string; file: string | null }
-  | { type: 'agent_started'; path: string; agent: string }
-  | { type: 'agent_finished'; path: string; agent: string; status: AgentStatus }
-  | { type: 'model_called'; path: string; purpose: Purpose; model: string }
-  | { type: 'reply_rejected'; path: string; purpose: Purpose; problems: ErrorDetail[] }
-  | { type: 'plan_accepted'; path: string; plan: Plan }
-  | { type: 'step_started'; path: string; component: string }
-  | { type: 'step_finished'; path: string; component: string; status: StepStatus };
 
 /** Why a model is called. It is also the last part of the call's path. */
 export type Purpose = 'route' | 'plan' | 'repair' | 'prompt' | 'answer';

@@ -1,26 +1,32 @@
-import type { BranchNode, LoopNode, MapNode } from '../contracts/plan-tree.ts';
+import type { BranchNode, LoopNode, MapNode, PlanNode } from '../contracts/plan-tree.ts';
 import { FabricError } from '../errors/fabric-error.ts';
 import { isList } from '../values/json.ts';
-import { failureOf, nameOf, type Execution } from './graph.ts';
-import { finished, isFinished, originsAt, type NodeOutcome } from './outcome.ts';
+import { derived, evaluate, holds } from './formula.ts';
+import { failureOf, nameOf, stoppedBy, type Execution } from './graph.ts';
+import { finished, isFault, isFinished, originsAt, type NodeOutcome, type Undo } from './outcome.ts';
 import { allOf } from './place.ts';
 import { Resolver, within } from './scope.ts';
+import { Stop } from './stop.ts';
 
-export async function runBranch(
-  node: BranchNode,
-  { resolver, place, execute }: Execution,
-): Promise<NodeOutcome> {
-  const chosen = node.cases.find(({ when }) => resolver.holds(when))?.then ?? node.otherwise;
+type Variables = [string, NodeOutcome][];
+
+export async function runBranch(node: BranchNode, execution: Execution): Promise<NodeOutcome> {
+  const { resolver, place, execute } = execution;
+  const chosen = await choose(node, execution);
   if (!chosen) return { status: 'skipped', path: place.frame.path };
   return execute(chosen, resolver.scope, { ...place, frame: place.frame.child(nameOf(chosen)) });
 }
 
+async function choose(node: BranchNode, { resolver, place }: Execution): Promise<PlanNode | undefined> {
+  for (const { when, then } of node.cases) if (await holds(when, resolver, place)) return then;
+  return node.otherwise;
+}
+
 export async function runMap(node: MapNode, execution: Execution): Promise<NodeOutcome> {
-  const { place } = execution;
+  const { path } = execution.place.frame;
   // The node's own resolver also remembers what its condition read.
   const resolver = new Resolver(execution.resolver.scope);
-  const { path } = place.frame;
-  const items = resolver.resolve(node.over);
+  const items = await evaluate(node.over, resolver, execution.place);
   if (!isList(items)) {
     throw FabricError.of('params', {
       loc: ['over'],
@@ -28,10 +34,22 @@ export async function runMap(node: MapNode, execution: Execution): Promise<NodeO
       msg: 'A map needs a list to go over.',
     });
   }
-  const [[source, stated] = [path, 'assumed' as const]] = resolver.used;
-  const basis = resolver.resolvedQuoted ? 'quoted' : stated;
+  const stop = node.fail_fast ? new Stop() : undefined;
+  const { interrupts } = execution.place;
+  const place = stop
+    ? { ...execution.place, interrupts: { ...interrupts, stops: [...interrupts.stops, stop] } }
+    : execution.place;
   const outcomes = await allOf(
-    items.map((item, index) => iterate(node, index, ['item', finished(source, item, { basis })], execution)),
+    items.map(async (item, index) => {
+      const value = derived(path, item, resolver);
+      const variables: Variables = [
+        ['item', value],
+        ['input', value],
+      ];
+      const outcome = await iterate(node, index, variables, { ...execution, place });
+      if (isFault(outcome)) stop?.trigger(stoppedBy(outcome.path));
+      return outcome;
+    }),
   );
 
   const parts = new Map(outcomes.map((outcome, index) => [String(index), outcome]));
@@ -46,14 +64,21 @@ export async function runMap(node: MapNode, execution: Execution): Promise<NodeO
 /** The outcome is the last iteration's. */
 export async function runLoop(node: LoopNode, execution: Execution): Promise<NodeOutcome> {
   const { resolver, place } = execution;
-  const undo: NonNullable<NodeOutcome['undo']> = [];
+  const undo: Undo = [];
   let last: NodeOutcome = { status: 'skipped', path: place.frame.path };
   for (let index = 0; index < node.max_iterations; index++) {
-    last = await iterate(node, index, ['previous', last], execution);
+    const carried: Variables = isFinished(last) ? [['input', last]] : [];
+    last = await iterate(node, index, [['previous', last], ...carried], execution);
     undo.push(...(last.undo ?? []));
-    const after = new Resolver(within(resolver.scope, new Map([[node.body.id, last]])));
     const goesOn = isFinished(last) || (last.status === 'failed' && last.tolerated);
-    if (!goesOn || (node.until && after.holds(node.until))) return { ...last, undo };
+    if (!goesOn) return { ...last, undo };
+    const seen: Variables = [
+      [node.body.id, last],
+      ['input', last],
+      ['index', finished(place.frame.path, index)],
+    ];
+    const after = new Resolver(within(resolver.scope, new Map(seen)));
+    if (node.until && (await holds(node.until, after, place))) return { ...last, undo };
   }
   if (node.until) {
     const limit = `its limit of ${node.max_iterations} iterations`;
@@ -65,10 +90,10 @@ export async function runLoop(node: LoopNode, execution: Execution): Promise<Nod
 function iterate(
   { body }: MapNode | LoopNode,
   index: number,
-  variable: [string, NodeOutcome],
+  variables: Variables,
   { resolver, place, execute }: Execution,
 ): Promise<NodeOutcome> {
   const frame = place.frame.iteration(index);
-  const scope = within(resolver.scope, new Map([variable, ['index', finished(frame.path, index)]]));
+  const scope = within(resolver.scope, new Map([...variables, ['index', finished(frame.path, index)]]));
   return execute(body, scope, { ...place, frame: frame.child(nameOf(body)) });
 }

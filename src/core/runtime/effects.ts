@@ -1,8 +1,9 @@
 import type { ArtifactRef, Handle, View } from '../contracts/artifact.ts';
 import type { CodeIdentity } from '../contracts/component.ts';
+import type { FunctionCall } from '../contracts/formula.ts';
 import type { ModelOutcome, ModelRequest } from '../contracts/model.ts';
 import type { RulesDecision } from '../contracts/pack.ts';
-import type { StoredInput } from '../contracts/run.ts';
+import type { Question, StoredInput } from '../contracts/run.ts';
 import type { ErrorDetail, ErrorReport } from '../errors/fabric-error.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import type { Stop } from './stop.ts';
@@ -34,6 +35,8 @@ export interface Effects {
   };
   /** The bounded part of an artifact that prompts and references may use. */
   view: { request: { artifact: ArtifactRef; rows: number }; value: View };
+  /** A program's pure function. `used` names what it read of the effect's `state`. */
+  evaluate: { request: FunctionCall; value: { value: Json; used: string[] } };
 
   /** Every problem in a flat plan. */
   check: {
@@ -77,6 +80,10 @@ export interface Effects {
     request: { name: string; instruction: string; inputs: Refs; options: JsonObject };
     value: Json;
   };
+  /** A program's tool. `step` is its node's path, which every retry shares. */
+  tool: { request: { name: string; args: Json; step: string }; value: Json };
+  /** A person's answer. Until there is one, the port rejects with a `paused` error. */
+  answer: { request: Question; value: Json };
   /** Takes one agent run, and for a child one delegation, from the budget. */
   admit: { request: { agent: string; instruction: string; depth: number }; value: null };
   /** Milliseconds that the run has been running, not counting time when it was stopped. */
@@ -95,6 +102,13 @@ export interface Effect<Kind extends EffectKind = EffectKind> {
   path: string;
   kind: Kind;
   request: RequestOf<Kind>;
+  /** For `evaluate`. It is not recorded, since the effects before it say what it holds. */
+  state?: StateView;
+}
+
+export interface StateView {
+  names(): string[];
+  read(name: string): Json | undefined;
 }
 
 /** What may cut an effect short. Only a handler looks at it, so that the journal holds who won the race. */
@@ -105,14 +119,14 @@ export interface Interrupts {
 }
 
 export interface EffectPort {
-  /** A failure is an outcome. It rejects only to halt the whole run, as on Ctrl-C or a full disk. */
+  /** A failure is an outcome. It rejects only to pause, or to halt the whole run, as on Ctrl-C or a full disk. */
   perform<Kind extends EffectKind>(
     effect: Effect<Kind>,
     interrupts: Interrupts,
   ): Promise<Outcome<ValueOf<Kind>>>;
 }
 
-const PURE_KINDS: ReadonlySet<EffectKind> = new Set(['load', 'compute', 'view']);
+const PURE_KINDS: ReadonlySet<EffectKind> = new Set(['load', 'compute', 'view', 'evaluate']);
 
 /** Whether doing it again must give the same outcome. */
 export function isPure(kind: EffectKind): boolean {

@@ -1,21 +1,24 @@
-import type { AgentNode, PlanNode, StepNode } from '../contracts/plan-tree.ts';
-import { FabricError } from '../errors/fabric-error.ts';
+import type { AgentNode, ModelNode, PlanNode, StepNode } from '../contracts/plan-tree.ts';
+import { FabricError, type ErrorReport } from '../errors/fabric-error.ts';
 import { runBranch, runLoop, runMap } from './control-flow.ts';
+import { holds, orFailure, variableOf } from './formula.ts';
 import { runGraph, type Execution } from './graph.ts';
-import { failed, isFault, isFinished, recordsOf, type NodeOutcome, type Values } from './outcome.ts';
+import { runAsk, runTool, runValue } from './leaves.ts';
+import { isFault, isFinished, type NodeOutcome, type Undo, type Values } from './outcome.ts';
 import { perform, type Place } from './place.ts';
-import { findNode, Resolver, within, type Scope } from './scope.ts';
+import { componentOf, isLeaf, recordStep } from './record-step.ts';
+import { findNode, Resolver, withName, type Scope } from './scope.ts';
+import { runSequence } from './sequence.ts';
 
-export interface Call {
+export interface Call extends Execution {
   inputs: Values;
-  resolver: Resolver;
-  place: Place;
 }
 
-/** How leaves are run. The executor itself knows only order, conditions and error policy. */
+/** How skills, agents and models are run. The executor itself knows only order, conditions and error policy. */
 export interface Runners {
   step(node: StepNode, call: Call): Promise<NodeOutcome>;
   agent(node: AgentNode, call: Call): Promise<NodeOutcome>;
+  model(node: ModelNode, call: Call): Promise<NodeOutcome>;
 }
 
 /** Runs a node at `place`, once its dependencies have ended. A failure is an outcome. */
@@ -30,23 +33,43 @@ export async function execute(
   const outcome =
     skipForDependencies(node, scope, frame.path) ??
     (await orFailure(frame.path, async () => {
-      if (node.when && !resolver.holds(node.when)) return { status: 'skipped', path: frame.path };
-      if (node.kind === 'step')
-        run.emit({ type: 'step_started', path: frame.path, component: node.component });
+      if (node.when && !(await holds(node.when, resolver, place)))
+        return { status: 'skipped', path: frame.path };
+      for (const [name, formula] of Object.entries(node.with ?? {}))
+        resolver.scope = withName(resolver.scope, name, await variableOf(formula, scope, place));
+      if (isLeaf(node)) run.emit({ type: 'step_started', path: frame.path, component: componentOf(node) });
       return attempt(node, resolver, place, runners);
     }));
-  if (node.kind === 'step') recordStep(node, outcome, resolver, place);
+  if (isLeaf(node)) recordStep(node, outcome, resolver, place);
 
-  const { compensate } = node;
-  if (!isFinished(outcome))
-    return { ...outcome, tolerated: node.on_error?.continue || (outcome.tolerated ?? false) };
-  if (!compensate) return outcome;
-  const undo = (): Promise<NodeOutcome> => {
-    // What stopped the work must not stop its undoing.
-    const undoing = { run, frame: frame.child(compensate.id), interrupts: { stops: [] } };
-    return execute(compensate, within(scope, new Map([[node.id, outcome]])), undoing, runners);
-  };
+  if (!isFinished(outcome)) {
+    const isLetPass = node.on_error?.continue === true && outcome.status === 'failed';
+    if (isLetPass && !outcome.tolerated)
+      frame.warnings.push(`${frame.path} failed, and the work went on: ${outcome.error?.message}`);
+    return { ...outcome, tolerated: isLetPass || (outcome.tolerated ?? false) };
+  }
+  if (!node.compensate) return outcome;
+  const done = withName(withName(resolver.scope, node.id, outcome), 'input', outcome);
+  const undo = (): Promise<void> => compensate(node.compensate!, done, place, runners);
   return { ...outcome, undo: [...(outcome.undo ?? []), undo] };
+}
+
+async function compensate(node: PlanNode, scope: Scope, place: Place, runners: Runners): Promise<void> {
+  const { run, frame } = place;
+  const steps = [...frame.all()].flatMap(({ step }) => step ?? []);
+  // What stopped the work must not stop its undoing.
+  const undoing = { run, frame: frame.child(node.id), interrupts: { stops: [] } };
+  const undone = await execute(node, scope, undoing, runners);
+  if (!isFinished(undone) && undone.error) frame.errors.push(notUndone(frame.path, undone.error));
+  if (!isFinished(undone)) return;
+  for (const step of steps) if (step.basis) step.status = 'rolled_back';
+}
+
+function notUndone(path: string, { message, details }: ErrorReport): ErrorReport {
+  const msg = `${path} was not undone, since its compensation failed: ${message}`;
+  const hint = 'Undo it by other means.';
+  const detail = { loc: [path], type: 'compensation_failed', msg, hint };
+  return new FabricError('execution', msg, [detail, ...details]).toJSON();
 }
 
 function skipForDependencies(node: PlanNode, scope: Scope, path: string): NodeOutcome | undefined {
@@ -73,16 +96,19 @@ async function attempt(
 ): Promise<NodeOutcome> {
   const { attempts = 1, backoff_ms: backoff = 0 } = node.on_error ?? {};
   // What an attempt finished before it failed must be undone too.
-  const undo: NonNullable<NodeOutcome['undo']> = [];
+  const undo: Undo = [];
   for (let count = 1, wait = backoff; ; count++, wait *= 2) {
     const timed = node.timeout_ms === undefined ? place : await withTimeout(place, node.timeout_ms);
     const ended = await orFailure(place.frame.path, () => dispatch(node, resolver, timed, runners));
     undo.push(...(ended.undo ?? []));
     const outcome = { ...ended, undo };
-    if (outcome.status !== 'failed' || count >= attempts || outcome.error?.category === 'budget')
-      return outcome;
+    if (outcome.status !== 'failed' || count >= attempts || isFinal(outcome.error)) return outcome;
     if (wait > 0 && 'error' in (await perform(place, 'sleep', { ms: wait }))) return outcome;
   }
+}
+
+function isFinal(error: ErrorReport | undefined): boolean {
+  return error?.category === 'budget' || error?.details[0]?.type === 'not_approved';
 }
 
 async function withTimeout(place: Place, ms: number): Promise<Place> {
@@ -100,9 +126,19 @@ function dispatch(node: PlanNode, resolver: Resolver, place: Place, runners: Run
   };
   switch (node.kind) {
     case 'step':
-      return runners.step(node, { inputs: resolver.bind(node.inputs), resolver, place });
+      return runners.step(node, { ...execution, inputs: resolver.bind(node.inputs) });
     case 'agent':
-      return runners.agent(node, { inputs: resolver.bind(node.inputs), resolver, place });
+      return runners.agent(node, { ...execution, inputs: resolver.bind(node.inputs) });
+    case 'model':
+      return runners.model(node, { ...execution, inputs: resolver.scope.inputs });
+    case 'value':
+      return runValue(node, execution);
+    case 'tool':
+      return runTool(node, execution);
+    case 'ask':
+      return runAsk(node, execution);
+    case 'sequence':
+      return runSequence(node, execution);
     case 'graph':
       return runGraph(node, execution);
     case 'branch':
@@ -112,38 +148,4 @@ function dispatch(node: PlanNode, resolver: Resolver, place: Place, runners: Run
     case 'loop':
       return runLoop(node, execution);
   }
-}
-
-/** A bad reference or condition fails its node. Any other throw is a halt, and goes on up. */
-async function orFailure(path: string, work: () => Promise<NodeOutcome>): Promise<NodeOutcome> {
-  try {
-    return await work();
-  } catch (error) {
-    if (FabricError.is(error) && error.category === 'params') return failed(path, error.toJSON());
-    throw error;
-  }
-}
-
-function recordStep(node: StepNode, outcome: NodeOutcome, resolver: Resolver, { frame, run }: Place): void {
-  const { path } = frame;
-  const { component } = node;
-  const { status } = outcome;
-  outcome.component = component;
-  outcome.inputs ??= resolver.bind(node.inputs);
-  if (!isFinished(outcome) && outcome.error) outcome.error = { ...outcome.error, step_id: node.id };
-  const isDone = isFinished(outcome);
-  frame.step = {
-    id: node.id,
-    path,
-    component,
-    status,
-    result: isDone ? outcome.result : null,
-    params: isDone ? outcome.params : (node.params ?? {}),
-    inputs: recordsOf(outcome.inputs),
-    outputs: recordsOf(isDone ? outcome.outputs : {}),
-    uses: [...resolver.used.keys()],
-    ...(isDone ? { basis: outcome.basis } : outcome.error && { error: outcome.error }),
-    ...(isDone && outcome.constants?.length && { constants: outcome.constants }),
-  };
-  run.emit({ type: 'step_finished', path, component, status });
 }

@@ -1,5 +1,6 @@
 import type { ModelUsage } from '../contracts/model.ts';
-import type { AgentRecord, StepRecord } from '../contracts/run.ts';
+import type { AgentRecord, Pending, StepRecord } from '../contracts/run.ts';
+import type { ErrorReport } from '../errors/fabric-error.ts';
 
 /**
  * A place in a run, and what happened there. Frames are made in declared order, so paths and the
@@ -8,6 +9,9 @@ import type { AgentRecord, StepRecord } from '../contracts/run.ts';
 export class Frame {
   step: StepRecord | undefined;
   agent: AgentRecord | undefined;
+  pending: Pending | undefined;
+  /** Failures that the work around them went on from, and that still keep the run from being `ok`. */
+  readonly errors: ErrorReport[] = [];
   readonly warnings: string[] = [];
   readonly calls: ModelUsage[] = [];
   readonly #children: Frame[] = [];

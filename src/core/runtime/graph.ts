@@ -10,6 +10,7 @@ import {
   type Finished,
   type NodeOutcome,
   type Parts,
+  type Undo,
   type Unfinished,
 } from './outcome.ts';
 import { allOf, type Place } from './place.ts';
@@ -58,11 +59,13 @@ export async function runGraph(
   const outputs = new Resolver(within(resolver.scope, parts)).bind(graph.outputs);
   if (!failure) return { ...merge(path, parts), outputs, undo };
   if (graph.on_failure !== 'rollback') return { ...failure, undo };
-  for (const compensate of undo.reverse()) {
-    const undone = await compensate();
-    if (isFault(undone)) place.frame.warnings.push(`${undone.path} failed, so its step was not undone.`);
-  }
+  await rollBack(undo);
   return failure;
+}
+
+/** Compensates in reverse order. One that fails does not keep the rest from running. */
+export async function rollBack(undo: Undo): Promise<void> {
+  for (const compensate of undo.toReversed()) await compensate();
 }
 
 function faultIn(nodes: readonly PlanNode[], blocked: readonly PlanNode[]): ErrorReport | undefined {
@@ -82,14 +85,14 @@ export function nameOf(node: PlanNode): string {
   return node.kind === 'agent' ? node.agent : node.id;
 }
 
-function stoppedBy(id: string): ErrorReport {
+export function stoppedBy(id: string): ErrorReport {
   return FabricError.of('cancelled', {
     type: 'stopped',
     msg: `It was stopped because "${id}" failed.`,
   }).toJSON();
 }
 
-function merge(path: string, parts: Parts): Finished {
+export function merge(path: string, parts: Parts): Finished {
   const done = [...parts].filter((part): part is [string, Finished] => isFinished(part[1]));
   const result = Object.fromEntries(done.map(([id, outcome]) => [id, outcome.result]));
   return finished(path, result, {

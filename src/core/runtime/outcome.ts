@@ -1,4 +1,4 @@
-import type { Basis, Origin } from '../contracts/answer.ts';
+import type { Answer, Basis, Origin } from '../contracts/answer.ts';
 import { refOf, type ArtifactRef, type Handle } from '../contracts/artifact.ts';
 import type { Provenance, ValueRecord } from '../contracts/run.ts';
 import type { ErrorReport } from '../errors/fabric-error.ts';
@@ -15,6 +15,8 @@ export interface Value {
 
 export type Values = Readonly<Record<string, Value>>;
 
+export type Undo = (() => Promise<void>)[];
+
 interface OutcomeBase {
   path: string;
   /** A step's component; absent for other nodes. */
@@ -23,7 +25,7 @@ interface OutcomeBase {
   /** The outcomes of the nodes inside it, by id. */
   parts?: Parts;
   /** The compensations of what finished inside it, in order. */
-  undo?: (() => Promise<NodeOutcome>)[];
+  undo?: Undo;
 }
 
 export interface Finished extends OutcomeBase {
@@ -37,6 +39,10 @@ export interface Finished extends OutcomeBase {
   origins: Origin[];
   /** Numbers that a model chose for its params. */
   constants?: number[];
+  /** A reply's text, with its claims. */
+  answer?: Answer;
+  /** For a value that is no step's result, the steps that it was worked out from. */
+  uses?: ReadonlyMap<string, Basis>;
 }
 
 export interface Unfinished extends OutcomeBase {

@@ -1,4 +1,5 @@
-import type { RunEvent, RunRequest } from '../contracts/run.ts';
+import type { RunEvent } from '../contracts/events.ts';
+import type { RunRequest } from '../contracts/run.ts';
 import type { FabricSpec } from '../contracts/settings.ts';
 import type { EffectKind, EffectPort, Interrupts, Outcome, RequestOf, ValueOf } from './effects.ts';
 import type { Frame } from './frame.ts';

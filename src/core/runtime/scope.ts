@@ -7,6 +7,7 @@ import type { Expression } from '../expressions/tree.ts';
 import { paramNameIn, parseSource, referenceIn, substitute } from '../plan/references.ts';
 import { isObject, own, valueAt, type Json, type JsonObject, type Key } from '../values/json.ts';
 import { formatKeyPath } from '../values/key-path.ts';
+import type { StateView } from './effects.ts';
 import { isFinished, producerOf, type NodeOutcome, type Parts, type Value, type Values } from './outcome.ts';
 
 /** What a node can see: its plan's inputs and params, its siblings, and those of the nodes around it. */
@@ -27,13 +28,40 @@ export function findNode(scope: Scope | undefined, id: string): NodeOutcome | un
   return scope && (scope.nodes.get(id) ?? findNode(scope.outer, id));
 }
 
+export function withName(outer: Scope, name: string, outcome: NodeOutcome): Scope {
+  return within(outer, new Map([[name, outcome]]));
+}
+
+export function stateOf(scope: Scope): StateView {
+  const namesIn = (at: Scope | undefined): string[] => (at ? [...namesIn(at.outer), ...at.nodes.keys()] : []);
+  return {
+    names: () => [...new Set(namesIn(scope))],
+    read(name) {
+      const node = findNode(scope, name);
+      return node && (isFinished(node) ? node.result : null);
+    },
+  };
+}
+
 /** Looks things up for one node, and remembers whose results it used. */
 export class Resolver {
   readonly used = new Map<string, Basis>();
   /** Whether a value that it filled in came from a model or another impure source. */
   resolvedQuoted = false;
 
-  constructor(readonly scope: Scope) {}
+  constructor(public scope: Scope) {}
+
+  get basis(): Basis {
+    return this.resolvedQuoted ? 'quoted' : 'computed';
+  }
+
+  /** Notes that code read the whole of a node's result. */
+  use(id: string): void {
+    const node = findNode(this.scope, id);
+    if (!node || !isFinished(node)) return;
+    for (const { path, basis } of node.origins) this.used.set(path, basis);
+    this.#require([id, 'result']);
+  }
 
   /** Fills in `$params` and references. */
   resolve<T extends Json>(value: T): T {
@@ -89,7 +117,7 @@ export class Resolver {
     if (!node) return undefined;
     if (!isFinished(node)) return null;
     const { path, basis } = producerOf(node, keys);
-    this.used.set(path, basis);
+    for (const used of node.uses ?? [[path, basis] as const]) this.used.set(...used);
     return valueAt({ result: node.result }, keys);
   }
 

@@ -13,6 +13,7 @@ import type {
   Outcome,
   ValueOf,
 } from '../../core/runtime/effects.ts';
+import type { Json } from '../../core/values/json.ts';
 import type { Pacing } from './pacing.ts';
 import type { Occasion, Performers, WorkKind } from './performers.ts';
 import { outcomeOf } from './workshop.ts';
@@ -20,9 +21,9 @@ import { outcomeOf } from './workshop.ts';
 type AnyEffect = { [Kind in EffectKind]: Effect<Kind> }[EffectKind];
 
 /** Leaf work, which takes one of `max_parallel` slots and can be cut short. */
-const SLOTTED: ReadonlySet<EffectKind> = new Set(['compute', 'read', 'model', 'function']);
+const SLOTTED: ReadonlySet<EffectKind> = new Set(['compute', 'read', 'model', 'function', 'tool']);
 /** Paid or impure, so the journal is on disk before and after. */
-const DURABLE: ReadonlySet<EffectKind> = new Set(['read', 'model', 'function']);
+const DURABLE: ReadonlySet<EffectKind> = new Set(['read', 'model', 'function', 'tool', 'answer']);
 
 const NO_USAGE = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
 
@@ -33,6 +34,8 @@ export interface LiveParts {
   model: Model | undefined;
   ledger: Ledger;
   pacing: Pacing;
+  /** People's answers, by the path of their question. */
+  answers: ReadonlyMap<string, Json>;
   wasCached(path: string): boolean;
 }
 
@@ -61,6 +64,8 @@ export class LivePort implements EffectPort {
         : work();
       return (await outcome) as Outcome<ValueOf<Kind>>;
     } catch (error) {
+      // A pause cuts nothing short, so the rest of the run goes on as far as it can.
+      if (FabricError.is(error) && error.category === 'paused') throw error;
       this.halt(error);
       throw this.#haltedBy;
     }
@@ -91,7 +96,7 @@ export class LivePort implements EffectPort {
   }
 
   async #outcomeOf(effect: AnyEffect, interrupts: Interrupts): Promise<Outcome<unknown>> {
-    const { ledger, pacing } = this.parts;
+    const { ledger, pacing, answers } = this.parts;
     switch (effect.kind) {
       case 'clock':
         return { value: pacing.now() };
@@ -105,11 +110,19 @@ export class LivePort implements EffectPort {
         );
       case 'model':
         return this.#callModel(effect.path, effect.request, interrupts);
+      case 'answer': {
+        const error = pacing.interruption(interrupts);
+        if (error) return { error };
+        if (answers.has(effect.path)) return { value: answers.get(effect.path) };
+        throw FabricError.of('paused', { loc: [effect.path], type: 'waiting', msg: effect.request.text });
+      }
+      case 'tool':
       case 'function': {
         const error = pacing.interruption(interrupts) ?? ledger.take('max_tool_calls');
         return error ? { error } : pacing.race(interrupts, (signal) => this.#work(effect, signal));
       }
       case 'compute':
+      case 'evaluate':
       case 'read':
         return pacing.race(interrupts, (signal) => this.#work(effect, signal));
       default:
@@ -117,12 +130,17 @@ export class LivePort implements EffectPort {
     }
   }
 
-  #work({ path, kind, request }: Effect<WorkKind>, signal: () => AbortSignal): Promise<Outcome<unknown>> {
+  #work(
+    { path, kind, request, state }: Effect<WorkKind>,
+    signal: () => AbortSignal,
+  ): Promise<Outcome<unknown>> {
     const performer = this.parts.performers[kind] as (
       request: unknown,
       occasion: Occasion,
     ) => Promise<unknown>;
-    return outcomeOf(() => performer(request, { path, signal, idempotencyKey: () => this.#keyOf(path) }));
+    return outcomeOf(() =>
+      performer(request, { path, state, signal, idempotencyKey: (of = path) => this.#keyOf(of) }),
+    );
   }
 
   async #callModel(

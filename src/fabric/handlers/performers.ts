@@ -1,13 +1,14 @@
 import type { LoadedSpecs } from '../../adapters/specs/loaded-specs.ts';
 import type { BlobStore } from '../../adapters/store/blobs.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
-import type { EffectKind, RequestOf, ValueOf } from '../../core/runtime/effects.ts';
+import type { EffectKind, RequestOf, StateView, ValueOf } from '../../core/runtime/effects.ts';
 import { own, type JsonObject } from '../../core/values/json.ts';
 import type { CachedSteps } from './cached-steps.ts';
 import { check } from './check.ts';
 import { compute } from './compute.ts';
 import { load } from './load.ts';
 import { checkPaths, withAbsolutePaths } from './paths.ts';
+import { codeNamed, evaluateFunction } from './program-code.ts';
 import { phrase, planByRules } from './rules.ts';
 import { toJson } from './to-json.ts';
 import type { Workshop } from './workshop.ts';
@@ -15,7 +16,8 @@ import type { Workshop } from './workshop.ts';
 export interface Occasion {
   path: string;
   /** The same for each repeat of the effect. */
-  idempotencyKey(): string;
+  idempotencyKey(path?: string): string;
+  state: StateView | undefined;
   signal(): AbortSignal;
 }
 
@@ -23,11 +25,11 @@ export type Performers<Kinds extends EffectKind> = {
   [Kind in Kinds]: (request: RequestOf<Kind>, occasion: Occasion) => Promise<ValueOf<Kind>>;
 };
 
-export type PureKind = 'load' | 'compute' | 'view';
+export type PureKind = 'load' | 'compute' | 'view' | 'evaluate';
 
 /** The kinds that need no budget, clock or model. */
 export type WorkKind =
-  PureKind | 'check' | 'rules' | 'phrase' | 'verdict' | 'read' | 'reference' | 'function';
+  PureKind | 'check' | 'rules' | 'phrase' | 'verdict' | 'read' | 'reference' | 'function' | 'tool';
 
 export interface World {
   specs: Pick<LoadedSpecs, 'roots' | 'brokenSkills' | 'readReference'>;
@@ -57,6 +59,7 @@ export function livePerformers(
       return cached ? cached.compute(request, path) : compute(workshop, request, path);
     },
     view: ({ artifact, rows }) => artifacts.view(artifact, rows),
+    evaluate: (request, { state }) => evaluateFunction(workshop, request, state!),
     check: (request) => check(workshop, around, request),
     rules: (request) => planByRules(workshop, request),
     phrase: (request) => phrase(workshop, request),
@@ -75,6 +78,12 @@ export function livePerformers(
       const found = await module.read({ params, signal: signal(), limits: spec.limits });
       const value = toJson(found, ['read'], spec.limits.json_depth);
       return { type: 'any', hash: blobs.put([Buffer.from(JSON.stringify(value))]) };
+    },
+
+    async tool({ name, args, step }, { signal, idempotencyKey }) {
+      const context = { idempotencyKey: idempotencyKey(step), signal: signal() };
+      const returned = await codeNamed(workshop.program.tools, name)(structuredClone(args), context);
+      return toJson(returned, [], spec.limits.json_depth);
     },
 
     async function({ name, instruction, inputs: refs, options }, { signal, idempotencyKey }) {

@@ -14,7 +14,7 @@ export function restoreSpend(ledger: Ledger, entries: Iterable<Entry>): number {
     if (entry.type !== 'effect') continue;
     elapsed = Math.max(elapsed, entry.at + entry.ms);
     if (entry.kind === 'admit' && 'value' in entry.outcome) ledger.admit(entry.request.depth);
-    if (entry.kind === 'function') ledger.take('max_tool_calls');
+    if (entry.kind === 'function' || entry.kind === 'tool') ledger.take('max_tool_calls');
     if (entry.kind === 'model' && 'value' in entry.outcome) {
       ledger.take('max_llm_calls');
       ledger.charge(entry.request, entry.outcome.value.usage);

@@ -1,4 +1,5 @@
 import type { CodeRegistry } from '../../adapters/code/registry.ts';
+import type { ProgramCode } from '../../core/contracts/program.ts';
 import type { FabricSpec } from '../../core/contracts/settings.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import type { BlobSource } from '../../adapters/store/blobs.ts';
@@ -9,6 +10,7 @@ import type { Artifacts } from './artifacts.ts';
 export interface Workshop {
   spec: FabricSpec;
   code: CodeRegistry;
+  program: ProgramCode;
   blobs: BlobSource;
   artifacts: Artifacts;
 }

@@ -51,7 +51,7 @@ describe('map', () => {
   test('lists results in the order of its items, whichever ends first', async () => {
     const body = echo('one', { value: ['{{index.result}}', '{{item.result}}'], ms: '{{item.result}}' });
     const result = await run([
-      { kind: 'map', id: 'each', over: [20, 0], body },
+      { kind: 'map', id: 'each', over: { value: [20, 0] }, body },
       echo('last', { value: '{{each.result.0.value}}' }, { depends_on: ['each'] }),
     ]);
     expect(Object.keys(statuses(result))).toEqual(['each[0]/one', 'each[1]/one', 'last']);
@@ -63,7 +63,7 @@ describe('map', () => {
     const each = {
       kind: 'map',
       id: 'each',
-      over: '{{list.result.value}}',
+      over: { fill: '{{list.result.value}}' },
       body,
       depends_on: ['gate', 'list'],
       when: when('gate.result.value'),
@@ -73,9 +73,9 @@ describe('map', () => {
   });
 
   test('fails on what is not a list', async () => {
-    expect(problems(await run([{ kind: 'map', id: 'each', over: 3, body: echo('one') }]))).toEqual([
-      'list_type at over',
-    ]);
+    expect(problems(await run([{ kind: 'map', id: 'each', over: { value: 3 }, body: echo('one') }]))).toEqual(
+      ['list_type at over'],
+    );
   });
 });
 

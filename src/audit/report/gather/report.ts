@@ -56,7 +56,7 @@ function summaryOf({ id, journal, outcome }: RunRecord): RunSummary {
 function titleOf({ target, inputs }: RunRequest): string {
   const objective = target.kind === 'plan' && valueAt(target.plan, ['objective']);
   if (typeof objective === 'string' && objective) return objective;
-  const subject = 'name' in target ? target.name : 'A plan';
+  const subject = ('name' in target && target.name) || 'A plan';
   return inputs.length > 0
     ? `${subject} on ${inputs.map(({ name, file }) => file ?? name).join(', ')}`
     : subject;

@@ -1,4 +1,4 @@
-import type { StepNode } from '../../contracts/plan-tree.ts';
+import type { PlanNode, StepNode } from '../../contracts/plan-tree.ts';
 import type { Skill } from '../../contracts/skill.ts';
 import { FabricError } from '../../errors/fabric-error.ts';
 import { chosenConstants } from '../../plan/constants.ts';
@@ -19,17 +19,18 @@ export interface StepPolicy {
   onFailure: 'continue' | 'fail_fast';
 }
 
-/** Runners for a plan of steps. A plan that also holds agents replaces `agent`. */
+/** Runners for a plan that holds only skills. */
 export function stepRunners(policy: StepPolicy): Runners {
+  const refuse = ({ id }: PlanNode, { place }: Call): Promise<NodeOutcome> => {
+    const msg = `This plan can run only skills, and "${id}" is not one.`;
+    return Promise.resolve(
+      failed(place.frame.path, FabricError.of('plan', { type: 'unknown_agent', msg }).toJSON()),
+    );
+  };
   const runners: Runners = {
     step: (node, call) => runStep(node, call, { policy, runners }),
-    agent: ({ agent }, { place }) => {
-      const error = FabricError.of('plan', {
-        type: 'unknown_agent',
-        msg: `This plan cannot run the agent "${agent}".`,
-      });
-      return Promise.resolve(failed(place.frame.path, error.toJSON()));
-    },
+    agent: refuse,
+    model: refuse,
   };
   return runners;
 }
@@ -85,7 +86,8 @@ async function runWritten(
 
   if (modelWritten) {
     const question = userWords(place.run).join('\n');
-    outcome.constants = chosenConstants(skill, { written, resolved: params, when: node.when }, question);
+    const when = node.when && 'kind' in node.when ? node.when : undefined;
+    outcome.constants = chosenConstants(skill, { written, resolved: params, when }, question);
   }
   // Arithmetic on what a model said does not make it computed. A pipeline's steps each see their own ports.
   const takesQuoted = skill.runtime === 'code' && Object.values(inputs).some(({ quoted }) => quoted);

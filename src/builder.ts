@@ -1,0 +1,1 @@
+export type { ToolContext } from './core/contracts/program.ts';

@@ -1,0 +1,38 @@
+import type { Json, JsonObject } from '../values/json.ts';
+import type { PlanTree } from './plan-tree.ts';
+
+/** The results in scope by id, with `payload`, `input`, `item`, `index` and `previous`. An unfinished one is null. */
+export type State = Readonly<Record<string, Json>>;
+
+/** Must give the same value for the same state. What it reads decides whether its value counts as computed. */
+export type PureFunction = (state: State, given: Json) => unknown;
+
+export interface ToolContext {
+  /** The same for every retry of this call, and after a crash. */
+  idempotencyKey: string;
+  signal: AbortSignal;
+}
+
+/** May touch the world, so its outcome is recorded, and its numbers are only quoted. */
+export type ToolFunction = (args: Json, context: ToolContext) => unknown;
+
+/** The code that a tree calls by name. */
+export interface ProgramCode {
+  functions: Readonly<Record<string, PureFunction>>;
+  tools: Readonly<Record<string, ToolFunction>>;
+}
+
+/** A tree with its code: what the builder makes, and what other formats lower to. */
+export interface Program extends ProgramCode {
+  name: string;
+  description?: string;
+  tree: PlanTree;
+  /** JSON Schema. */
+  payloadSchema?: JsonObject;
+  /** The payload with its defaults. Throws a `usage` error, before any run starts, if it does not fit. */
+  admit?(payload: Json): Json;
+  /** The conversation that a payload belongs to, unless the caller names one. */
+  conversationOf?(payload: Json): string | undefined;
+  /** The URL of the module that exports it, if it said so. */
+  module?: string;
+}

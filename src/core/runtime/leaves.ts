@@ -1,0 +1,34 @@
+import type { AskNode, ToolNode, ValueNode } from '../contracts/plan-tree.ts';
+import { isObject } from '../values/json.ts';
+import { evaluate, evaluateText } from './formula.ts';
+import type { Execution } from './graph.ts';
+import { failed, finished, type NodeOutcome } from './outcome.ts';
+import { askPerson, refusalOf } from './person.ts';
+import { perform } from './place.ts';
+
+export async function runValue({ value }: ValueNode, { resolver, place }: Execution): Promise<NodeOutcome> {
+  return finished(place.frame.path, await evaluate(value, resolver, place), { basis: resolver.basis });
+}
+
+export async function runTool(node: ToolNode, { resolver, place }: Execution): Promise<NodeOutcome> {
+  const { path } = place.frame;
+  const args = await evaluate(node.args, resolver, place);
+  const refusal = node.approval ? await refusalOf(place, node.tool, args) : undefined;
+  if (refusal) return failed(path, refusal);
+  const called = await perform(place, 'tool', { name: node.tool, args, step: path });
+  if ('error' in called) return failed(path, called.error);
+  return finished(path, called.value, { basis: 'quoted', params: isObject(args) ? args : { input: args } });
+}
+
+export async function runAsk(node: AskNode, { resolver, place }: Execution): Promise<NodeOutcome> {
+  const { path } = place.frame;
+  const text = await evaluateText(node.question, resolver, place);
+  const answered = await askPerson(place, {
+    kind: 'question',
+    text,
+    ...(node.schema && { schema: node.schema }),
+    ...(node.details && { details: await evaluate(node.details, resolver, place) }),
+  });
+  if ('error' in answered) return failed(path, answered.error);
+  return finished(path, answered.value, { basis: 'quoted', params: { question: text } });
+}

@@ -1,0 +1,43 @@
+import type { LeafNode, PlanNode } from '../contracts/plan-tree.ts';
+import { isFinished, recordsOf, type NodeOutcome } from './outcome.ts';
+import type { Place } from './place.ts';
+import type { Resolver } from './scope.ts';
+
+const LEAF_KINDS: ReadonlySet<PlanNode['kind']> = new Set(['step', 'model', 'value', 'tool', 'ask']);
+
+export function isLeaf(node: PlanNode): node is LeafNode {
+  return LEAF_KINDS.has(node.kind);
+}
+
+export function componentOf(node: LeafNode): string {
+  if (node.kind === 'step') return node.component;
+  return node.kind === 'tool' ? node.tool : node.kind;
+}
+
+export function recordStep(node: LeafNode, outcome: NodeOutcome, resolver: Resolver, place: Place): void {
+  const { frame, run } = place;
+  const { path } = frame;
+  const component = componentOf(node);
+  const { status } = outcome;
+  const step = node.kind === 'step' ? node : undefined;
+  if (step) outcome.component = component;
+  outcome.inputs ??= resolver.bind(step?.inputs);
+  if (!isFinished(outcome) && outcome.error) outcome.error = { ...outcome.error, step_id: node.id };
+  const isDone = isFinished(outcome);
+  const result = isDone ? outcome.result : null;
+  frame.step = {
+    id: node.id,
+    path,
+    ...(node.kind !== 'step' && { kind: node.kind }),
+    component,
+    status,
+    result,
+    params: isDone ? outcome.params : (step?.params ?? {}),
+    inputs: recordsOf(outcome.inputs),
+    outputs: recordsOf(isDone ? outcome.outputs : {}),
+    uses: [...resolver.used.keys()],
+    ...(isDone ? { basis: outcome.basis } : outcome.error && { error: outcome.error }),
+    ...(isDone && outcome.constants?.length && { constants: outcome.constants }),
+  };
+  run.emit({ type: 'step_finished', path, component, status, result });
+}
