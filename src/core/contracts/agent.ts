@@ -1,4 +1,8 @@
 import type { JsonObject } from '../values/json.ts';
+import type { Gate } from './gate.ts';
+import type { Injection } from './injection.ts';
+import type { Tool } from './model-task.ts';
+import type { PlanNode } from './plan-tree.ts';
 
 interface AgentBase {
   name: string;
@@ -30,6 +34,11 @@ export interface LlmAgent extends AgentBase {
   kind: 'llm';
   output_schema?: string;
   check_grounding: boolean;
+  tools?: Tool<PlanNode>[];
+  /** The most replies that may call tools. */
+  max_rounds?: number;
+  injections?: Injection<Tool<PlanNode>>[];
+  gate?: Gate;
 }
 
 export interface FunctionAgent extends AgentBase {

@@ -20,6 +20,25 @@ export interface Injection<Tool> {
   trigger: Trigger;
   /** Whether its text stays the same between calls, so that an endpoint may cache it. */
   cache: boolean;
-  content?: Formula | { recall: MemorySource };
+  /** `agent_skill` names one of the fabric's Agent Skills, which also gives the description. */
+  content?: Formula | { recall: MemorySource } | { agent_skill: string };
   tools?: Tool[];
 }
+
+/** One injection's part in one round. Its text is in that round's model request. */
+export type Injected = {
+  id: string;
+  flavour: Injection<never>['flavour'];
+  trigger: Trigger['on'];
+  slot: Slot;
+  /** What set it off: a rule as written, or the tool that returned. */
+  cause?: string;
+  /** The round in which it first landed. */
+  since: number;
+  /** The index of the request's first message that holds it. Absent if it has only tools. */
+  position?: number;
+  characters: number;
+  /** Whether it lies before a cache marker. */
+  cached: boolean;
+  tools?: string[];
+};
