@@ -1,8 +1,25 @@
 import type { Condition } from './formula.ts';
+import type { BreakerSettings, ModelReply } from './model.ts';
+
+export type GateAction = 'retry' | 'fallback' | 'fail';
+
+/** The name under which a rule finds the `GateCall`, as in `call.result.attempt > 1`. */
+export const GATE_CALL = 'call';
+
+/** What a rule sees. Before the call, `error` and `reply` are null; after it, one of them is. */
+export interface GateCall {
+  /** From 1, counted across all aliases. */
+  attempt: number;
+  alias: string;
+  /** The budget's ceiling on the prompt's tokens, about twice the true count for English. */
+  request_tokens: number;
+  error: { type: string; message: string; status: number | null; transient: boolean } | null;
+  reply: ModelReply | null;
+}
 
 export interface GateRule {
   when: Condition;
-  then: 'retry' | 'fallback' | 'fail';
+  then: GateAction;
   reason?: string;
 }
 
@@ -12,6 +29,7 @@ export interface Gate {
   after?: GateRule[];
   /** The aliases that `fallback` moves on to, in order. */
   fallback?: string[];
+  /** The most attempts on each alias. */
   max_attempts?: number;
-  breaker?: { failures: number; cooldown_ms: number };
+  breaker?: BreakerSettings;
 }
