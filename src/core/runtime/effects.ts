@@ -1,6 +1,8 @@
 import type { ArtifactRef, Handle, View } from '../contracts/artifact.ts';
 import type { CodeIdentity } from '../contracts/component.ts';
 import type { FunctionCall } from '../contracts/formula.ts';
+import type { Injected } from '../contracts/injection.ts';
+import type { MemoryChange, Passage, Search, Shelf, ShelfContents } from '../contracts/memory.ts';
 import type { ModelOutcome, ModelRequest } from '../contracts/model.ts';
 import type { RulesDecision } from '../contracts/pack.ts';
 import type { Question, StoredInput } from '../contracts/run.ts';
@@ -70,6 +72,8 @@ export interface Effects {
   };
   /** Why a reply was refused. It is recorded so that a later, different guard replays the same attempts. */
   verdict: { request: { problems: ErrorDetail[] }; value: ErrorDetail[] };
+  /** What one round of a model's work was given. */
+  inject: { request: { round: number; injected: Injected[] }; value: null };
 
   /** A component's own look at the world. */
   read: { request: { component: string; params: JsonObject; model_written: boolean }; value: ArtifactRef };
@@ -82,6 +86,12 @@ export interface Effects {
   };
   /** A program's tool. `step` is its node's path, which every retry shares. */
   tool: { request: { name: string; args: Json; step: string }; value: Json };
+  /** What a shelf holds, with only the `last` exchanges if that is given. */
+  recall: { request: { shelf: Shelf; last?: number }; value: ShelfContents };
+  /** The best passages first. */
+  search: { request: Search; value: Passage[] };
+  /** Made once, however often it is performed. */
+  remember: { request: { shelf: Shelf; change: MemoryChange }; value: null };
   /** A person's answer. Until there is one, the port rejects with a `paused` error. */
   answer: { request: Question; value: Json };
   /** Takes one agent run, and for a child one delegation, from the budget. */

@@ -23,7 +23,7 @@ type AnyEffect = { [Kind in EffectKind]: Effect<Kind> }[EffectKind];
 /** Leaf work, which takes one of `max_parallel` slots and can be cut short. */
 const SLOTTED: ReadonlySet<EffectKind> = new Set(['compute', 'read', 'model', 'function', 'tool']);
 /** Paid or impure, so the journal is on disk before and after. */
-const DURABLE: ReadonlySet<EffectKind> = new Set(['read', 'model', 'function', 'tool', 'answer']);
+const DURABLE: ReadonlySet<EffectKind> = new Set(['read', 'model', 'function', 'tool', 'answer', 'remember']);
 
 const NO_USAGE = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
 
@@ -100,6 +100,8 @@ export class LivePort implements EffectPort {
     switch (effect.kind) {
       case 'clock':
         return { value: pacing.now() };
+      case 'inject':
+        return { value: null };
       case 'admit': {
         const error = pacing.interruption(interrupts) ?? ledger.admit(effect.request.depth);
         return error ? { error } : { value: null };
