@@ -6,11 +6,13 @@ import { turnOf } from './conversation.ts';
 export function rememberTurn(home: string, request: RunRequest, result: RunResult): void {
   if (!request.conversation) return;
   const { id } = request.conversation;
-  const turns = readTurns(home, id);
+  const { tenant } = request;
+  const turns = readTurns(home, id, tenant);
   const replaced = turns.find(({ turn }) => turn.run_id === result.run_id);
   if (replaced?.turn.head === result.head) return;
   const number = replaced?.number ?? turns.length + 1;
   // A file that could not be read would fail every later question too.
   const inputs = request.inputs.filter(({ name }) => result.inputs.some((input) => input.name === name));
-  saveTurn(home, { conversation: id, number, turn: turnOf(result, request.question, number), inputs });
+  const turn = turnOf(result, request.question, number);
+  saveTurn(home, { conversation: id, ...(tenant !== undefined && { tenant }), number, turn, inputs });
 }

@@ -11,6 +11,7 @@ const CONVERSATION_FORMAT = 1;
 export interface StoredTurn {
   format: typeof CONVERSATION_FORMAT;
   conversation: string;
+  tenant?: string;
   /** Counts the questions from 1. */
   number?: number;
   turn: Turn;
@@ -19,31 +20,40 @@ export interface StoredTurn {
 
 export interface StoredConversation {
   id: string;
+  tenant: string | undefined;
   turns: StoredTurn[];
 }
 
-/** An id is the user's own text, so it is hashed before it names a folder. */
-export function conversationFolder(home: string, id: string): string {
-  return join(home, 'conversations', sha256(id).slice(0, 32));
+/**
+ * An id is the user's own text, so it is hashed before it names a folder. A tenant's folders have a
+ * prefix, so that no id without a tenant can name one.
+ */
+export function conversationFolder(home: string, id: string, tenant?: string): string {
+  const hash = (text: string): string => sha256(text).slice(0, 32);
+  const name = tenant === undefined ? hash(id) : `t-${hash(JSON.stringify([tenant, id]))}`;
+  return join(home, 'conversations', name);
 }
 
 /** Each turn is a file of its own, so two processes can add to one conversation. */
 export function saveTurn(home: string, turn: Omit<StoredTurn, 'format'>): void {
   const stored: StoredTurn = { format: CONVERSATION_FORMAT, ...turn };
-  const file = join(conversationFolder(home, stored.conversation), `${stored.turn.run_id}.json`);
+  const file = join(
+    conversationFolder(home, stored.conversation, stored.tenant),
+    `${stored.turn.run_id}.json`,
+  );
   writeAtomically(file, [Buffer.from(JSON.stringify(stored))]);
 }
 
 /** Oldest first. */
-export function readTurns(home: string, id: string): StoredTurn[] {
-  return turnsIn(conversationFolder(home, id));
+export function readTurns(home: string, id: string, tenant?: string): StoredTurn[] {
+  return turnsIn(conversationFolder(home, id, tenant));
 }
 
 export function listConversations(home: string): StoredConversation[] {
   const folder = join(home, 'conversations');
   return namesIn(folder).flatMap((name) => {
     const turns = turnsIn(join(folder, name));
-    return turns[0] ? [{ id: turns[0].conversation, turns }] : [];
+    return turns[0] ? [{ id: turns[0].conversation, tenant: turns[0].tenant, turns }] : [];
   });
 }
 

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writing } from './files.ts';
 
-const OWN_FOLDERS = ['runs', 'blobs', 'cache', 'conversations', 'locks'];
+const OWN_FOLDERS = ['runs', 'blobs', 'cache', 'conversations', 'memory', 'locks'];
 
 /** Makes the folder that holds runs. It hides itself from git, unless it is a folder with other things in it. */
 export function prepareHome(home: string): void {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeError, FabricError, messageOf } from '../../core/errors/fabric-error.ts';
-import { listConversations, type StoredConversation } from './conversations.ts';
+import { conversationFolder, listConversations, type StoredConversation } from './conversations.ts';
 import { namesIn } from './files.ts';
 import { journalFile, startOfRun } from './home.ts';
 import type { Journal } from './journal-reader.ts';
@@ -21,7 +21,7 @@ export interface Retention {
 export interface Needs {
   /** The runs that are not needed. */
   spentRuns: string[];
-  spentConversations: string[];
+  spentConversations: StoredConversation[];
   /** How many runs are kept only because something else needs them. */
   held: number;
   blobs: Set<string>;
@@ -42,10 +42,13 @@ export function findNeeds(
   const kept = new Set([...chosen, ...live.runs]);
   const blobs = new Set(live.blobs);
   const spent = new Map(
-    orKeepAll('A conversation', () => listConversations(home)).map((one) => [one.id, one]),
+    orKeepAll('A conversation', () => listConversations(home)).map((one) => [
+      conversationFolder(home, one.id, one.tenant),
+      one,
+    ]),
   );
-  const keepConversation = ({ id, turns }: StoredConversation): void => {
-    spent.delete(id);
+  const keepConversation = ({ id, tenant, turns }: StoredConversation): void => {
+    spent.delete(conversationFolder(home, id, tenant));
     for (const { turn, inputs } of turns) {
       kept.add(turn.run_id);
       for (const { hash } of inputs) blobs.add(hash);
@@ -61,9 +64,9 @@ export function findNeeds(
     orKeepAll(`The run ${id}`, () => {
       const journal = readRun(home, id);
       for (const hash of blobsOf(journal)) blobs.add(hash);
-      const { conversation } = journal.start.request;
+      const { conversation, tenant } = journal.start.request;
       for (const turn of conversation?.turns ?? []) kept.add(turn.run_id);
-      const own = conversation && spent.get(conversation.id);
+      const own = conversation && spent.get(conversationFolder(home, conversation.id, tenant));
       if (own) keepConversation(own);
     });
   }
@@ -72,7 +75,7 @@ export function findNeeds(
     RUN_ID.test(id) && !kept.has(id) && !existsSync(journalFile(home, id));
   return {
     spentRuns,
-    spentConversations: [...spent.keys()],
+    spentConversations: [...spent.values()],
     held: ids.length - chosen.length - spentRuns.length,
     blobs,
     unborn: namesIn(join(home, 'runs')).filter((id) => startOfRun(id) && isUnborn(id)),

@@ -49,7 +49,7 @@ function survey(
   const entries = options.cache ? storedFiles(stepCacheFolder(home), new Set()) : [];
   // Each goes before what it needs, so a prune that is cut short leaves nothing broken.
   const paths = [
-    ...needs.spentConversations.map((id) => conversationFolder(home, id)),
+    ...needs.spentConversations.map(({ id, tenant }) => conversationFolder(home, id, tenant)),
     ...[...needs.spentRuns, ...needs.unborn].reverse().map((id) => dirname(journalFile(home, id))),
     ...blobs,
     ...entries,
@@ -57,7 +57,7 @@ function survey(
   const pruned = {
     dry_run: options.dryRun ?? false,
     runs: needs.spentRuns,
-    conversations: needs.spentConversations,
+    conversations: needs.spentConversations.map(({ id }) => id),
     blobs: blobs.length,
     cache_entries: entries.length,
     bytes: sizeOf(paths),
