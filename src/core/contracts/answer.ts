@@ -45,6 +45,8 @@ export interface Source {
   views: Readonly<Record<string, View>>;
   /** The longest matching `at` wins. */
   origins: readonly Origin[];
+  /** The keys of its result that hold text from which a typed number may be quoted. */
+  quotable?: readonly string[];
 }
 
 /** All that an answer may draw on. */

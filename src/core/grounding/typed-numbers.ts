@@ -1,5 +1,5 @@
 import type { Claim, Evidence } from '../contracts/answer.ts';
-import { leaves } from '../values/json.ts';
+import { leaves, valueAt } from '../values/json.ts';
 import { roundTo, shift } from './decimal.ts';
 import type { Draft, Fault } from './draft.ts';
 import { hintsFor } from './hints.ts';
@@ -62,20 +62,32 @@ function signatures(text: string, numeral: Numeral): string[] {
   ];
 }
 
-function quotationsIn({ quotable }: Evidence): Set<string> {
-  const found = new Set<string>();
-  for (const text of quotable.map(plainText)) {
+type Quotations = ReadonlyMap<string, Pick<Claim, 'path' | 'at'>>;
+
+/** A source's text comes last, so that a number which it shares with the question leads to it. */
+function quotationsIn({ quotable, sources }: Evidence): Quotations {
+  const inSources = Object.values(sources).flatMap(({ path, result, quotable: keys = [] }) =>
+    keys.map((key) => ({ text: valueAt(result, [key]), path, at: ['result', key] })),
+  );
+  const found = new Map<string, Pick<Claim, 'path' | 'at'>>();
+  for (const { text: raw, ...place } of [
+    ...quotable.map((text) => ({ text, path: null })),
+    ...inSources.reverse(),
+  ]) {
+    const text = typeof raw === 'string' ? plainText(raw) : '';
     for (const numeral of findNumerals(text)) {
-      for (const signature of signatures(text, numeral)) found.add(signature);
-      if (/^\d{4}-/.test(numeral.text)) found.add(numeral.text.slice(0, 4));
+      for (const signature of signatures(text, numeral)) found.set(signature, place);
+      if (/^\d{4}-/.test(numeral.text)) found.set(numeral.text.slice(0, 4), place);
     }
   }
   return found;
 }
 
-function quoted(text: string, numeral: Numeral, quotations: ReadonlySet<string>): Grounds | undefined {
-  if (!signatures(text, numeral).some((signature) => quotations.has(signature))) return undefined;
-  return { value: valueOf(numeral), basis: 'quoted', ref: null, path: null };
+function quoted(text: string, numeral: Numeral, quotations: Quotations): Grounds | undefined {
+  const places = signatures(text, numeral).flatMap((signature) => quotations.get(signature) ?? []);
+  // "is 30 days" may match one text by "is" and another by "days". The word after says more.
+  const place = places.findLast(({ path }) => path !== null) ?? places[0];
+  return place && { value: valueOf(numeral), basis: 'quoted', ref: null, ...place };
 }
 
 interface Alpha {

@@ -3,7 +3,7 @@ import type { CodeIdentity } from '../contracts/component.ts';
 import type { FunctionCall } from '../contracts/formula.ts';
 import type { Injected } from '../contracts/injection.ts';
 import type { MemoryChange, Passage, Search, Shelf, ShelfContents } from '../contracts/memory.ts';
-import type { ModelOutcome, ModelRequest } from '../contracts/model.ts';
+import type { EmbedOutcome, EmbedRequest, ModelOutcome, ModelRequest } from '../contracts/model.ts';
 import type { RulesDecision } from '../contracts/pack.ts';
 import type { Question, StoredInput } from '../contracts/run.ts';
 import type { ErrorDetail, ErrorReport } from '../errors/fabric-error.ts';
@@ -80,6 +80,7 @@ export interface Effects {
   /** A file under a skill's `references/`. */
   reference: { request: { skill: string; name: string }; value: string };
   model: { request: ModelRequest; value: ModelOutcome };
+  embed: { request: EmbedRequest; value: EmbedOutcome };
   function: {
     request: { name: string; instruction: string; inputs: Refs; options: JsonObject };
     value: Json;
