@@ -1,7 +1,10 @@
+import { isProgram, stopIfLoading } from '../adapters/code/load-workflows.ts';
 import type { Plan } from '../core/contracts/plan.ts';
-import type { RunResult } from '../core/contracts/run.ts';
+import type { Program } from '../core/contracts/program.ts';
+import type { ProgramResult, RunResult } from '../core/contracts/run.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
-import type { JsonObject } from '../core/values/json.ts';
+import { isModuleRef, openProgram } from './programs/open-program.ts';
+import { startProgram, type ProgramOptions } from './programs/start-program.ts';
 import { resumeRun } from './resume-run.ts';
 import type { ResumeOptions, RunOptions } from './run-options.ts';
 import { startRun } from './start-run.ts';
@@ -11,6 +14,8 @@ import { openWorkspace, type FabricOptions, type Workspace } from './workspace.t
 export type { Input } from './inputs.ts';
 export type { RunOptions } from './run-options.ts';
 
+type Target = string | Plan | Program;
+
 /**
  * A run that starts always ends in a result, whose `status` and `errors` say how it went. A method
  * rejects only when no run can start, or when its journal cannot be written.
@@ -18,12 +23,17 @@ export type { RunOptions } from './run-options.ts';
 export interface Fabric {
   /** Runs the root agent. */
   ask(question: string, options?: RunOptions): Promise<RunResult>;
-  /** Runs a skill or an agent by name, a plan's JSON file, or a plan. */
-  run(
-    target: string | Plan,
-    options?: RunOptions & { params?: JsonObject | undefined; instruction?: string | undefined },
-  ): Promise<RunResult>;
-  /** Goes on with a cancelled or crashed run: an id, its start, or `last`. A finished one gives its result. */
+  /** Runs a workflow. */
+  run<Payload, Output>(
+    program: Program<Payload, Output>,
+    options?: RunOptions & { payload?: NoInfer<Payload>; instruction?: string | undefined },
+  ): Promise<ProgramResult<Output>>;
+  /** Runs a skill or an agent by name, a plan or its JSON file, or a module's workflow as `FILE[#export]`. */
+  run(target: string | Plan, options?: ProgramOptions): Promise<RunResult>;
+  /**
+   * Goes on with a paused, cancelled or crashed run: an id, its start, `last`, or a bundle's path.
+   * A finished run gives its result, and so does a paused one that is given no answer.
+   */
   resume(run: string, options?: ResumeOptions): Promise<RunResult>;
 }
 
@@ -33,15 +43,29 @@ export async function loadFabric(options: FabricOptions = {}): Promise<Fabric> {
 
 export function fabricOf(workspace: Workspace): Fabric {
   return {
-    async ask(question, options = {}) {
-      if (typeof question !== 'string' || !question.trim()) {
-        throw FabricError.of('usage', { loc: ['question'], type: 'missing', msg: 'There is no question.' });
-      }
-      return startRun(workspace, rootTarget(workspace), question, options);
-    },
-    async run(target, { params = {}, instruction = '', ...options } = {}) {
-      return startRun(workspace, await targetOf(workspace, target, params), instruction, options);
-    },
-    resume: (run, options = {}) => resumeRun(workspace, run, options),
+    ask: (question, options = {}) => stopIfLoading(undefined) ?? ask(workspace, question, options),
+    run: ((target: Target, options: ProgramOptions = {}) =>
+      stopIfLoading(target) ?? run(workspace, target, options)) as Fabric['run'],
+    resume: (ref, options = {}) => stopIfLoading(options.program) ?? resumeRun(workspace, ref, options),
   };
+}
+
+async function ask(workspace: Workspace, question: string, options: RunOptions): Promise<RunResult> {
+  if (typeof question !== 'string' || !question.trim()) {
+    throw FabricError.of('usage', { loc: ['question'], type: 'missing', msg: 'There is no question.' });
+  }
+  return startRun(workspace, rootTarget(workspace), question, options);
+}
+
+async function run(workspace: Workspace, target: Target, options: ProgramOptions): Promise<RunResult> {
+  if (isProgram(target) || (typeof target === 'string' && isModuleRef(target))) {
+    return startProgram(workspace, await openProgram(workspace, target), options);
+  }
+  const { params = {}, instruction = '', payload } = options;
+  const found = await targetOf(workspace, target, params);
+  if (payload !== undefined) {
+    const msg = 'Only a workflow takes a payload.';
+    throw FabricError.of('usage', { loc: ['payload'], type: 'extra_forbidden', msg });
+  }
+  return startRun(workspace, found, instruction, options);
 }

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { budgetSchema } from '../core/contracts/budget-schema.ts';
 import type { Model } from '../core/contracts/model.ts';
 import type { RunEvent } from '../core/contracts/events.ts';
+import type { Program } from '../core/contracts/program.ts';
+import type { Pending } from '../core/contracts/run.ts';
 import type { Budget } from '../core/contracts/settings.ts';
 import { FabricError, under } from '../core/errors/fabric-error.ts';
 import { validate } from '../core/errors/validate.ts';
@@ -29,8 +31,12 @@ export interface RunOptions {
 
 /** A resumed run keeps the inputs, budget and date that it started with. */
 export interface ResumeOptions extends Pick<RunOptions, 'cache' | 'model' | 'signal' | 'onEvent'> {
-  /** Refused unless the run is waiting for one. */
-  answer?: Json | undefined;
+  /** Refused unless the run is waiting for one that it fits. A function is given the question. */
+  answer?: Json | ((question: Pending) => Json) | undefined;
+  /** The path of the question that `answer` is for, or its end. Needed when several are waiting. */
+  question?: string | undefined;
+  /** The run's workflow, or its module as `FILE[#export]`. */
+  program?: Program | string | undefined;
 }
 
 export function budgetOf(base: Budget, { budget = {} }: RunOptions): Budget {

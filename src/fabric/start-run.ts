@@ -5,8 +5,9 @@ import { journalFile, newRunId, prepareHome } from '../adapters/store/home.ts';
 import { JOURNAL_FORMAT, type StartEntry } from '../adapters/store/journal-format.ts';
 import { JournalWriter } from '../adapters/store/journal-writer.ts';
 import { withRunLock } from '../adapters/store/locks.ts';
+import { linkWorkflow } from '../adapters/store/workflow-link.ts';
 import type { ProgramCode } from '../core/contracts/program.ts';
-import type { RunRequest, RunResult, RunTarget } from '../core/contracts/run.ts';
+import { isUnfinished, type RunRequest, type RunResult, type RunTarget } from '../core/contracts/run.ts';
 import { driveRun, versionsOf, workshopOf } from './drive-run.ts';
 import { storeInput } from './inputs.ts';
 import { suitedToPorts } from './json-ports.ts';
@@ -24,7 +25,7 @@ export async function startRun(
   target: RunTarget,
   question: string,
   options: RunOptions,
-  program?: ProgramCode,
+  program?: ProgramCode & { file?: string | undefined },
 ): Promise<RunResult> {
   const { home, specs } = workspace;
   const spec = { ...specs.spec, budget: budgetOf(specs.spec.budget, options) };
@@ -36,7 +37,7 @@ export async function startRun(
     const model = options.model ?? workspace.model;
     const { inputs, conversation } = storeContext(workspace, blobs, options);
     const request: RunRequest = {
-      target,
+      target: withCodeNames(target, program),
       question,
       inputs: inputs.map((input) => suitedToPorts(input, target, spec)),
       as_of: asOf,
@@ -55,11 +56,19 @@ export async function startRun(
       request,
     };
     const workshop = workshopOf(workspace, spec, blobs, program);
+    if (program?.file) linkWorkflow(workspace, runId, program.file);
     const journal = JournalWriter.begin(journalFile(home, runId), blobs, start);
     const result = await driveRun(workspace, { start, workshop, journal, blobs }, { ...options, model });
+    if (program && isUnfinished(result)) workspace.unfinished.set(runId, program);
     rememberTurn(home, request, result);
     return result;
   });
+}
+
+function withCodeNames(target: RunTarget, program: ProgramCode | undefined): RunTarget {
+  if (target.kind !== 'tree' || !program) return target;
+  const code = { functions: Object.keys(program.functions), tools: Object.keys(program.tools) };
+  return code.functions.length + code.tools.length > 0 ? { ...target, code } : target;
 }
 
 function overridesIn({ specs }: Workspace): Pick<RunRequest, 'overrides'> {
@@ -73,13 +82,13 @@ function overridesIn({ specs }: Workspace): Pick<RunRequest, 'overrides'> {
 function storeContext(
   workspace: Workspace,
   blobs: BlobStore,
-  { inputs = {}, conversation: id }: RunOptions,
+  { inputs = {}, conversation: id, tenant }: RunOptions,
 ): Pick<RunRequest, 'inputs' | 'conversation'> {
   const given = (inputs instanceof Map ? [...inputs] : Object.entries(inputs)).map(([name, input]) =>
     storeInput(workspace, blobs, name, input),
   );
   if (id === undefined) return { inputs: given };
-  const earlier = readTurns(workspace.home, id);
+  const earlier = readTurns(workspace.home, id, tenant);
   const carried = earlier
     .at(-1)
     ?.inputs.filter(({ name, hash }) => !given.some((one) => one.name === name || one.hash === hash));

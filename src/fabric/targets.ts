@@ -15,20 +15,21 @@ export function rootTarget(workspace: Workspace): RunTarget {
   return { kind: 'agent', name: workspace.specs.spec.root };
 }
 
+/** A budget or a limit that could not be read must not be run without. */
+export function refuseBrokenSettings(workspace: Workspace): void {
+  const problems = workspace.specs.fatal.filter(({ file }) => !file?.endsWith('AGENT.md'));
+  refuse(workspace, 'The fabric', problems);
+}
+
 /** A skill wins a name that an agent has too. */
 export async function targetOf(
   workspace: Workspace,
   target: string | Plan,
   params: JsonObject,
 ): Promise<RunTarget> {
-  const { spec, brokenSkills, brokenAgents, fatal } = workspace.specs;
+  const { spec, brokenSkills, brokenAgents } = workspace.specs;
   const plain = (value: unknown): Json => toJson(value, [], spec.limits.json_depth);
-  // A budget or a limit that could not be read must not be run without.
-  refuse(
-    workspace,
-    'The fabric',
-    fatal.filter(({ file }) => !file?.endsWith('AGENT.md')),
-  );
+  refuseBrokenSettings(workspace);
   if (typeof target === 'string' && own(spec.skills, target)) {
     return { kind: 'skill', name: target, params: plain(params) as JsonObject };
   }

@@ -8,6 +8,7 @@ import type { LoadedSpecs } from '../adapters/specs/loaded-specs.ts';
 import { checkNames } from '../adapters/specs/names.ts';
 import { prepareHome } from '../adapters/store/home.ts';
 import type { Model } from '../core/contracts/model.ts';
+import type { Program, ProgramCode } from '../core/contracts/program.ts';
 import type { LlmSettings } from '../core/contracts/settings.ts';
 
 export interface FabricOptions {
@@ -17,6 +18,8 @@ export interface FabricOptions {
   home?: string | undefined;
   /** Used instead of the configured endpoint. */
   model?: Model | undefined;
+  /** Where the code of a stored run is looked for, by the workflow's name, to resume or verify it. */
+  workflows?: readonly Program[] | undefined;
   env?: Record<string, string | undefined> | undefined;
   cwd?: string | undefined;
 }
@@ -29,6 +32,9 @@ export interface Workspace {
   cwd: string;
   env: Readonly<Record<string, string | undefined>>;
   model: Model | undefined;
+  workflows: readonly Program[];
+  /** The code of each run that was left paused or cancelled here, by the run's id. */
+  unfinished: Map<string, ProgramCode>;
   /** The model under other settings, such as those that a run recorded. */
   modelFor(llm: LlmSettings): Model | undefined;
 }
@@ -39,7 +45,7 @@ export function homeOf({ home, env = process.env, cwd = process.cwd() }: FabricO
 
 /** Faults in spec files and packs are kept in `specs` and `code`, so that they stop only what uses them. */
 export async function openWorkspace(options: FabricOptions = {}): Promise<Workspace> {
-  const { dir, env = process.env } = options;
+  const { dir, env = process.env, workflows = [] } = options;
   const cwd = resolve(options.cwd ?? '.');
   const home = homeOf({ ...options, cwd });
   const loaded = loadSpecs({ builtInDir: BUILT_IN_DIR, dir, cwd, env });
@@ -56,5 +62,6 @@ export async function openWorkspace(options: FabricOptions = {}): Promise<Worksp
   const { baseUrl, apiKey } = specs.endpoint;
   const modelFor = (llm: LlmSettings): Model | undefined =>
     options.model ?? (baseUrl ? endpointModel({ baseUrl, apiKey, llm }) : undefined);
-  return { specs, code, home, cwd, env, model: modelFor(specs.spec.llm), modelFor };
+  const model = modelFor(specs.spec.llm);
+  return { specs, code, home, cwd, env, model, workflows, unfinished: new Map(), modelFor };
 }

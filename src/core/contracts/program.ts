@@ -23,7 +23,7 @@ export interface ProgramCode {
 }
 
 /** A tree with its code: what the builder makes, and what other formats lower to. */
-export interface Program extends ProgramCode {
+export interface Program<Payload = unknown, Output = unknown> extends ProgramCode {
   name: string;
   description?: string;
   tree: PlanTree;
@@ -35,4 +35,16 @@ export interface Program extends ProgramCode {
   conversationOf?(payload: Json): string | undefined;
   /** The URL of the module that exports it, if it said so. */
   module?: string;
+  /** Never set: it carries the types that `fabric.run` takes and gives. */
+  readonly types?: { payload: Payload; output: Output };
+}
+
+/** Where a run's program came from. It is for people: no record chooses what code is loaded. */
+export interface ProgramSource {
+  /** Relative to the working directory, with forward slashes. */
+  module: string;
+  /** Absent for a program given as an object, which is found again by its name. */
+  export?: string;
+  /** Covers the module and what it imports. */
+  hash?: string;
 }

@@ -4,16 +4,25 @@ import type { Agent } from './agent.ts';
 import type { Answer, Basis, Source } from './answer.ts';
 import type { PlanTree } from './plan-tree.ts';
 import type { Plan } from './plan.ts';
+import type { ProgramSource } from './program.ts';
 
 export type RunTarget =
   | { kind: 'agent'; name: string }
   | { kind: 'skill'; name: string; params: JsonObject }
   /** A flat plan as its author wrote it, not yet checked. */
   | { kind: 'plan'; plan: Json }
-  /** A program's tree. `source` says where another process finds its code. */
-  | { kind: 'tree'; tree: PlanTree; name?: string; payload?: Json; source?: ProgramSource };
+  | TreeTarget;
 
-export type ProgramSource = { module: string; export: string };
+/** A program, without its code. */
+export interface TreeTarget {
+  kind: 'tree';
+  tree: PlanTree;
+  name?: string;
+  payload?: Json;
+  source?: ProgramSource;
+  /** The names of its code. Absent if it has none, when any process can go on with the run. */
+  code?: { functions: string[]; tools: string[] };
+}
 
 /** An input's bytes, which are stored under `hash` before the run starts. */
 export interface StoredInput {
@@ -141,6 +150,11 @@ export type Pending = Question & { path: string };
 
 export type RunStatus = AgentStatus | 'paused' | 'cancelled';
 
+/** Whether the run can be resumed. */
+export function isUnfinished({ status }: { status: RunStatus }): boolean {
+  return status === 'paused' || status === 'cancelled';
+}
+
 /** What the core makes of a request and its effects, the same on every replay. */
 export interface RunOutcome {
   status: RunStatus;
@@ -165,6 +179,9 @@ export interface RunResult extends RunOutcome {
   /** The journal's last hash. */
   head: string;
 }
+
+/** `output` is present once the program has finished. */
+export type ProgramResult<Output> = Omit<RunResult, 'output'> & { output?: Output };
 
 /** Why a model is called. It is also the last part of the call's path. */
 export type Purpose = 'route' | 'plan' | 'repair' | 'prompt' | 'answer';

@@ -1,0 +1,54 @@
+import type { RunResult } from '../../core/contracts/run.ts';
+import { FabricError } from '../../core/errors/fabric-error.ts';
+import type { Json, JsonObject } from '../../core/values/json.ts';
+import { toJson } from '../handlers/to-json.ts';
+import type { RunOptions } from '../run-options.ts';
+import { startRun } from '../start-run.ts';
+import { refuseBrokenSettings } from '../targets.ts';
+import type { Workspace } from '../workspace.ts';
+import type { OpenProgram } from './open-program.ts';
+
+export interface ProgramOptions extends RunOptions {
+  payload?: unknown;
+  /** The payload's fields, in place of `payload`. */
+  params?: JsonObject | undefined;
+  /** The payload, unless there is another. */
+  instruction?: string | undefined;
+}
+
+/** A wrong tree or payload is refused before any run starts. */
+export async function startProgram(
+  workspace: Workspace,
+  { program, file, source }: OpenProgram,
+  options: ProgramOptions,
+): Promise<RunResult> {
+  const { name, tree, functions, tools } = program;
+  refuseBrokenSettings(workspace);
+
+  const plain = (value: unknown): Json => givenJson(value, 'payload', workspace);
+  const given = plain(payloadOf(options));
+  const payload = program.admit ? plain(program.admit(given)) : given;
+  const conversation = options.conversation ?? program.conversationOf?.(payload);
+  // The run follows the tree as the journal will hold it.
+  const stored = JSON.parse(JSON.stringify(tree)) as typeof tree;
+  const target = { kind: 'tree' as const, tree: stored, name, payload, ...(source && { source }) };
+  const question = options.instruction || (typeof payload === 'string' ? payload : '');
+  return startRun(workspace, target, question, { ...options, conversation }, { functions, tools, file });
+}
+
+/** A caller's value as JSON. What JSON cannot hold is the caller's mistake. */
+export function givenJson(value: unknown, name: string, { specs }: Workspace): Json {
+  try {
+    return toJson(value, [name], specs.spec.limits.json_depth);
+  } catch (error) {
+    throw FabricError.is(error) ? new FabricError('usage', error.message, error.details) : error;
+  }
+}
+
+function payloadOf({ payload, params = {}, instruction }: ProgramOptions): unknown {
+  const hasParams = Object.keys(params).length > 0;
+  if (payload === undefined) return hasParams ? params : instruction || null;
+  if (!hasParams) return payload;
+  const msg = 'A workflow takes a payload or params, not both.';
+  throw FabricError.of('usage', { loc: ['params'], type: 'extra_forbidden', msg });
+}
