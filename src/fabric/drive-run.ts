@@ -3,6 +3,7 @@ import type { BlobStore } from '../adapters/store/blobs.ts';
 import type { StartEntry, Versions } from '../adapters/store/journal-format.ts';
 import type { Journal } from '../adapters/store/journal-reader.ts';
 import type { JournalWriter } from '../adapters/store/journal-writer.ts';
+import { MemoryStore } from '../adapters/store/memory.ts';
 import { StepCache } from '../adapters/store/step-cache.ts';
 import { startTracer } from '../adapters/telemetry/tracing.ts';
 import { conduct } from '../core/agents/conduct.ts';
@@ -81,10 +82,11 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   const tracer = await startTracer({ runId, request, isResumed: earlier !== undefined, env, wasCached });
   const ledger = new Ledger(spec.budget, spec.llm);
   const pacing = new Pacing(spec.budget, restoreSpend(ledger, earlier?.entries ?? []));
+  const memory = new MemoryStore(home, { tenant: request.tenant, conversation: request.conversation?.id });
   const live = new LivePort({
     runId,
     journal,
-    performers: livePerformers(workshop, { specs, cwd, blobs, cached }),
+    performers: livePerformers(workshop, { specs, cwd, blobs, cached, memory }),
     model: model && (tracer?.model(model) ?? model),
     ledger,
     pacing,

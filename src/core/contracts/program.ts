@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../values/json.ts';
+import type { RunMemory } from './memory.ts';
 import type { PlanTree } from './plan-tree.ts';
 
 /** The results in scope by id, with `payload`, `input`, `item`, `index` and `previous`. An unfinished one is null. */
@@ -11,6 +12,8 @@ export interface ToolContext {
   /** The same for every retry of this call, and after a crash. */
   idempotencyKey: string;
   signal: AbortSignal;
+  /** The state and the facts of the run's own tenant and conversation. */
+  memory: RunMemory;
 }
 
 /** May touch the world, so its outcome is recorded, and its numbers are only quoted. */

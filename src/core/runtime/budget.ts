@@ -1,4 +1,4 @@
-import type { ModelRequest, ModelUsage } from '../contracts/model.ts';
+import type { EmbedRequest, ModelRequest, ModelUsage } from '../contracts/model.ts';
 import type { Budget, LlmSettings, ModelTraits } from '../contracts/settings.ts';
 import { FabricError, type ErrorReport } from '../errors/fabric-error.ts';
 import { own } from '../values/json.ts';
@@ -32,6 +32,16 @@ export function budgetError(name: keyof Budget, limit: number, why = 'is spent')
     msg: `The budget ${name} = ${limit} ${why}.`,
     hint: `Raise budget.${name} in fabric.md.`,
   }).toJSON();
+}
+
+/** To the budget, an embedding is a call whose prompt is its texts, and that has no reply. */
+export function asCall({ model, input }: EmbedRequest): ModelRequest {
+  return {
+    model,
+    messages: input.map((content) => ({ role: 'user', content })),
+    temperature: 0,
+    max_tokens: 0,
+  };
 }
 
 /** What a whole run has spent. Its refusals depend on timing, so a handler asks it and journals the answer. */
@@ -126,7 +136,7 @@ export class Ledger {
       [...this.#reserved].reduce((sum, held) => sum + held[part], this.#spent[part]);
     const byTokens = (this.budget.max_tokens ?? Infinity) - used('tokens') - prompt;
     const money = (this.budget.max_cost_usd ?? Infinity) - used('cost') - costOf(price, prompt, 0);
-    const byCost = money < 0 ? 0 : price?.output ? Math.floor(money / costOf(price, 0, 1)) : Infinity;
+    const byCost = money < 0 ? -1 : price?.output ? Math.floor(money / costOf(price, 0, 1)) : Infinity;
     return byTokens <= byCost
       ? { tokens: byTokens, name: 'max_tokens' }
       : { tokens: byCost, name: 'max_cost_usd' };

@@ -2,9 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sha256 } from '../../adapters/store/hash.ts';
 import type { EffectEntry } from '../../adapters/store/journal-format.ts';
 import type { JournalWriter } from '../../adapters/store/journal-writer.ts';
-import type { Model, ModelOutcome, ModelRequest } from '../../core/contracts/model.ts';
+import { noEmbedder } from '../../core/context/memory-search.ts';
+import type {
+  Model,
+  ModelCallOptions,
+  ModelFailure,
+  ModelRequest,
+  ModelUsage,
+} from '../../core/contracts/model.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
-import type { Ledger } from '../../core/runtime/budget.ts';
+import { asCall, type Ledger } from '../../core/runtime/budget.ts';
 import type {
   Effect,
   EffectKind,
@@ -21,9 +28,17 @@ import { outcomeOf } from './workshop.ts';
 type AnyEffect = { [Kind in EffectKind]: Effect<Kind> }[EffectKind];
 
 /** Leaf work, which takes one of `max_parallel` slots and can be cut short. */
-const SLOTTED: ReadonlySet<EffectKind> = new Set(['compute', 'read', 'model', 'function', 'tool']);
+const SLOTTED: ReadonlySet<EffectKind> = new Set(['compute', 'read', 'model', 'embed', 'function', 'tool']);
 /** Paid or impure, so the journal is on disk before and after. */
-const DURABLE: ReadonlySet<EffectKind> = new Set(['read', 'model', 'function', 'tool', 'answer', 'remember']);
+const DURABLE: ReadonlySet<EffectKind> = new Set([
+  'read',
+  'model',
+  'function',
+  'tool',
+  'answer',
+  'embed',
+  'remember',
+]);
 
 const NO_USAGE = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
 
@@ -110,8 +125,19 @@ export class LivePort implements EffectPort {
         return pacing.race(interrupts, (signal) =>
           sleep(effect.request.ms, { value: null }, { signal: signal() }),
         );
-      case 'model':
-        return this.#callModel(effect.path, effect.request, interrupts);
+      case 'model': {
+        const model = this.#model();
+        return this.#paid(effect.path, effect.request, interrupts, (options, maxTokens) =>
+          model.complete({ ...effect.request, max_tokens: maxTokens }, options),
+        );
+      }
+      case 'embed': {
+        const model = this.#model();
+        if (!model.embed) return { error: noEmbedder(effect.request.model).toJSON() };
+        return this.#paid(effect.path, asCall(effect.request), interrupts, (options) =>
+          model.embed!(effect.request, options),
+        );
+      }
       case 'answer': {
         const error = pacing.interruption(interrupts);
         if (error) return { error };
@@ -126,6 +152,8 @@ export class LivePort implements EffectPort {
       case 'compute':
       case 'evaluate':
       case 'read':
+      case 'recall':
+      case 'search':
         return pacing.race(interrupts, (signal) => this.#work(effect, signal));
       default:
         return this.#work(effect, () => new AbortController().signal);
@@ -145,27 +173,31 @@ export class LivePort implements EffectPort {
     );
   }
 
-  async #callModel(
+  #model(): Model {
+    if (this.parts.model) return this.parts.model;
+    const hint = 'Set HEDDLE_BASE_URL as it was when the run started.';
+    throw FabricError.of('usage', { type: 'no_llm_backend', msg: 'This run needs a model.', hint });
+  }
+
+  /** Makes a call to the endpoint if the budget has room for `request`, and charges what it used. */
+  async #paid<Result extends { usage: ModelUsage }>(
     path: string,
     request: ModelRequest,
     interrupts: Interrupts,
-  ): Promise<Outcome<ModelOutcome>> {
-    const { model, ledger, pacing } = this.parts;
-    if (!model) {
-      const hint = 'Set HEDDLE_BASE_URL as it was when the run started.';
-      throw FabricError.of('usage', { type: 'no_llm_backend', msg: 'This run needs a model.', hint });
-    }
+    call: (options: ModelCallOptions, maxTokens: number) => Promise<Result>,
+  ): Promise<Outcome<Result | (ModelFailure & { usage: ModelUsage })>> {
+    const { ledger, pacing } = this.parts;
     const error = pacing.interruption(interrupts);
     const reserved = error ? { error } : await ledger.reserve(request);
     if ('error' in reserved) return reserved;
 
     const { maxTokens, bound, settle } = reserved.value;
-    let usage: ModelOutcome['usage'] = NO_USAGE;
+    let usage: ModelUsage = NO_USAGE;
     try {
       const outcome = await pacing.race(interrupts, async (signal) => {
         usage = bound;
         const options = { path, idempotencyKey: this.#keyOf(path), signal: signal() };
-        return { value: await model.complete({ ...request, max_tokens: maxTokens }, options) };
+        return { value: await call(options, maxTokens) };
       });
       if ('value' in outcome) usage = outcome.value.usage;
       const wasCutOff = 'error' in outcome && usage === bound && outcome.error !== pacing.halt.reason;

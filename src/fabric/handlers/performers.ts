@@ -1,5 +1,6 @@
 import type { LoadedSpecs } from '../../adapters/specs/loaded-specs.ts';
 import type { BlobStore } from '../../adapters/store/blobs.ts';
+import type { MemoryStore } from '../../adapters/store/memory.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import type { EffectKind, RequestOf, StateView, ValueOf } from '../../core/runtime/effects.ts';
 import { own, type JsonObject } from '../../core/values/json.ts';
@@ -10,6 +11,7 @@ import { load } from './load.ts';
 import { checkPaths, withAbsolutePaths } from './paths.ts';
 import { codeNamed, evaluateFunction } from './program-code.ts';
 import { phrase, planByRules } from './rules.ts';
+import { runMemory } from './run-memory.ts';
 import { toJson } from './to-json.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -29,7 +31,18 @@ export type PureKind = 'load' | 'compute' | 'view' | 'evaluate';
 
 /** The kinds that need no budget, clock or model. */
 export type WorkKind =
-  PureKind | 'check' | 'rules' | 'phrase' | 'verdict' | 'read' | 'reference' | 'function' | 'tool';
+  | PureKind
+  | 'check'
+  | 'rules'
+  | 'phrase'
+  | 'verdict'
+  | 'read'
+  | 'reference'
+  | 'function'
+  | 'tool'
+  | 'recall'
+  | 'search'
+  | 'remember';
 
 export interface World {
   specs: Pick<LoadedSpecs, 'roots' | 'brokenSkills' | 'readReference'>;
@@ -37,11 +50,13 @@ export interface World {
   blobs: BlobStore;
   /** Absent when the cache is off. */
   cached: CachedSteps | undefined;
+  /** Bound to the run's tenant and conversation, which no effect can name. */
+  memory: MemoryStore;
 }
 
 export function livePerformers(
   workshop: Workshop,
-  { specs, cwd, blobs, cached }: World,
+  { specs, cwd, blobs, cached, memory }: World,
 ): Performers<WorkKind> {
   const { spec, code, artifacts } = workshop;
   const around = { cwd, roots: specs.roots, brokenSkills: specs.brokenSkills };
@@ -65,6 +80,13 @@ export function livePerformers(
     phrase: (request) => phrase(workshop, request),
     verdict: ({ problems }) => Promise.resolve(problems),
     reference: ({ skill, name }) => Promise.resolve(specs.readReference(skill, name)),
+    recall: ({ shelf, last }) => memory.recall(shelf, last),
+    search: (request) => memory.search(request),
+
+    async remember({ shelf, change }, { idempotencyKey }) {
+      await memory.change(shelf, change, idempotencyKey());
+      return null;
+    },
 
     async read(request, { signal }) {
       guardPaths(request);
@@ -81,7 +103,8 @@ export function livePerformers(
     },
 
     async tool({ name, args, step }, { signal, idempotencyKey }) {
-      const context = { idempotencyKey: idempotencyKey(step), signal: signal() };
+      const caller = { idempotencyKey: idempotencyKey(step), signal: signal() };
+      const context = { ...caller, memory: runMemory(memory, spec.limits.json_depth, caller) };
       const returned = await codeNamed(workshop.program.tools, name)(structuredClone(args), context);
       return toJson(returned, [], spec.limits.json_depth);
     },

@@ -1,6 +1,6 @@
 import type { EffectEntry, Entry } from '../../adapters/store/journal-format.ts';
 import type { ErrorReport } from '../../core/errors/fabric-error.ts';
-import type { Ledger } from '../../core/runtime/budget.ts';
+import { asCall, type Ledger } from '../../core/runtime/budget.ts';
 import { compute } from './compute.ts';
 import { load } from './load.ts';
 import type { Workshop } from './workshop.ts';
@@ -15,12 +15,14 @@ export function restoreSpend(ledger: Ledger, entries: Iterable<Entry>): number {
     elapsed = Math.max(elapsed, entry.at + entry.ms);
     if (entry.kind === 'admit' && 'value' in entry.outcome) ledger.admit(entry.request.depth);
     if (entry.kind === 'function' || entry.kind === 'tool') ledger.take('max_tool_calls');
-    if (entry.kind === 'model' && 'value' in entry.outcome) {
+    if (entry.kind !== 'model' && entry.kind !== 'embed') continue;
+    if ('value' in entry.outcome) {
       ledger.take('max_llm_calls');
-      ledger.charge(entry.request, entry.outcome.value.usage);
-    }
-    if (entry.kind === 'model' && 'error' in entry.outcome && isRefusal(entry.outcome.error))
-      refusal ??= entry.outcome.error;
+      ledger.charge(
+        entry.kind === 'embed' ? asCall(entry.request) : entry.request,
+        entry.outcome.value.usage,
+      );
+    } else if (isRefusal(entry.outcome.error)) refusal ??= entry.outcome.error;
   }
   if (refusal) ledger.exhaust(refusal);
   return elapsed;
