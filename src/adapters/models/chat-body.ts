@@ -1,13 +1,7 @@
-import type { Message, ModelRequest } from '../../core/contracts/model.ts';
+import type { ModelRequest } from '../../core/contracts/model.ts';
 import type { JsonObject } from '../../core/values/json.ts';
+import { chatMessages, hasCacheMarker, plainMessage, type ChatMessage } from './chat-message.ts';
 import type { Dialect, Feature } from './dialect.ts';
-
-type ChatMessage = {
-  role: Message['role'];
-  content: string | null;
-  tool_call_id?: string;
-  tool_calls?: { id: string; type: 'function'; function: { name: string; arguments: string } }[];
-};
 
 type ResponseFormat =
   { type: 'json_object' } | { type: 'json_schema'; json_schema: { name: string; schema: JsonObject } };
@@ -21,20 +15,21 @@ export type ChatBody = {
   max_completion_tokens?: number;
   response_format?: ResponseFormat;
   tools?: { type: 'function'; function: { name: string; description: string; parameters: JsonObject } }[];
+  tool_choice?: NonNullable<ModelRequest['tool_choice']>;
   stream?: boolean;
   stream_options?: { include_usage: boolean };
 };
 
 export function bodyOf(request: ModelRequest, dialect: Dialect): ChatBody {
   const format = responseFormat(request, dialect);
-  const tools = request.tools?.map((tool) => ({ type: 'function' as const, function: tool }));
   return {
+    ...request.sampling,
     model: request.model,
-    messages: request.messages.map(chatMessage),
+    messages: chatMessages(request.messages, dialect.cacheMarkers),
     ...(dialect.temperature && { temperature: request.temperature }),
     [dialect.tokenLimit]: request.max_tokens,
     ...(format && { response_format: format }),
-    ...(tools && tools.length > 0 && { tools }),
+    ...toolFields(request, dialect),
     ...(dialect.stream && { stream: true }),
     ...(dialect.stream && dialect.streamUsage && { stream_options: { include_usage: true } }),
   };
@@ -42,9 +37,9 @@ export function bodyOf(request: ModelRequest, dialect: Dialect): ChatBody {
 
 /** What a body uses that a server might refuse. */
 export function featuresOf(body: ChatBody): Feature[] {
-  const fields = (['temperature', 'max_tokens', 'stream_options', 'stream'] as const).filter(
-    (key) => key in body,
-  );
+  const optional = ['temperature', 'max_tokens', 'tool_choice', 'stream_options', 'stream'] as const;
+  const fields: Feature[] = optional.filter((key) => key in body);
+  if (body.messages.some(hasCacheMarker)) fields.push('cache_control');
   return body.response_format ? [body.response_format.type, ...fields] : fields;
 }
 
@@ -59,16 +54,16 @@ function responseFormat({ json, messages }: ModelRequest, { format }: Dialect): 
   return messages.some(({ content }) => /json/i.test(content)) ? { type: 'json_object' } : undefined;
 }
 
-function chatMessage(message: Message): ChatMessage {
-  const { role, content } = message;
-  if (message.role === 'tool') return { role, content, tool_call_id: message.tool_call_id };
-  if (message.role !== 'assistant' || !message.tool_calls?.length) return { role, content };
-  const calls = message.tool_calls.map(({ id, ...called }) => ({
-    id,
-    type: 'function' as const,
-    function: called,
-  }));
-  return { role, content: content || null, tool_calls: calls };
+function toolFields(
+  { tools = [], tool_choice: choice }: ModelRequest,
+  { toolChoice }: Dialect,
+): Pick<ChatBody, 'tools' | 'tool_choice'> {
+  // Where tools cannot be forbidden, they are not offered.
+  if (tools.length === 0 || (choice === 'none' && !toolChoice)) return {};
+  return {
+    tools: tools.map((tool) => ({ type: 'function', function: tool })),
+    ...(choice && toolChoice && { tool_choice: choice }),
+  };
 }
 
 /** The request that a body stands for, with OpenAI's defaults for what it leaves out. */
@@ -81,17 +76,6 @@ export function requestOf(body: ChatBody): ModelRequest {
     max_tokens: body.max_completion_tokens ?? body.max_tokens ?? Number.MAX_SAFE_INTEGER,
     ...(format && { json: format.type === 'json_schema' ? format.json_schema : { name: 'reply' } }),
     ...(body.tools && { tools: body.tools.map((tool) => tool.function) }),
+    ...(body.tool_choice && { tool_choice: body.tool_choice }),
   };
-}
-
-function plainMessage({
-  role,
-  tool_call_id: callId = '',
-  tool_calls: calls,
-  ...message
-}: ChatMessage): Message {
-  const content = message.content ?? '';
-  if (role === 'tool') return { role, content, tool_call_id: callId };
-  if (role !== 'assistant' || !calls) return { role, content };
-  return { role, content, tool_calls: calls.map((call) => ({ id: call.id, ...call.function })) };
 }

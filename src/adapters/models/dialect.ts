@@ -8,11 +8,20 @@ export interface Dialect {
   tokenLimit: 'max_tokens' | 'max_completion_tokens';
   stream: boolean;
   streamUsage: boolean;
+  toolChoice: boolean;
+  cacheMarkers: boolean;
 }
 
 /** A field of a request, or for `response_format` its type. */
 export type Feature =
-  'json_schema' | 'json_object' | 'temperature' | 'max_tokens' | 'stream_options' | 'stream';
+  | 'json_schema'
+  | 'json_object'
+  | 'temperature'
+  | 'max_tokens'
+  | 'stream_options'
+  | 'stream'
+  | 'tool_choice'
+  | 'cache_control';
 
 export function dialectOf(llm: LlmSettings, traits: ModelTraits, refused: ReadonlySet<Feature>): Dialect {
   let format = llm.json_mode ? (traits.structured_output ?? 'json_schema') : 'none';
@@ -24,6 +33,8 @@ export function dialectOf(llm: LlmSettings, traits: ModelTraits, refused: Readon
     tokenLimit: refused.has('max_tokens') ? 'max_completion_tokens' : 'max_tokens',
     stream: traits.stream === true && !refused.has('stream'),
     streamUsage: !refused.has('stream_options'),
+    toolChoice: !refused.has('tool_choice'),
+    cacheMarkers: !refused.has('cache_control'),
   };
 }
 
@@ -40,6 +51,9 @@ const SIGNS: Record<Feature, { name: RegExp; wording: RegExp }> = {
   max_tokens: { name: /\bmax_tokens\b/, wording: UNSUPPORTED },
   stream_options: { name: /stream_options|include_usage/, wording: UNSUPPORTED },
   stream: { name: /\bstream(ing)?\b/i, wording: UNSUPPORTED },
+  tool_choice: { name: /\btool_choice\b/, wording: UNSUPPORTED },
+  // A marker turns a message's content into a list, which some servers do not take.
+  cache_control: { name: /cache_control|\bcontent\b.{0,60}\bstring\b/, wording: FORMAT_REFUSED },
 };
 
 const NEARBY_CHARS = 80;
@@ -49,8 +63,9 @@ export function refusedFeatures({ status, message, labels, param }: Complaint, s
   if (status !== 400 && status !== 422 && status !== 501) return [];
   return sent.filter((feature) => {
     const { name, wording } = SIGNS[feature];
-    // LiteLLM writes a missing param as "None".
-    if (param && param !== 'None')
+    if (feature === 'cache_control' && name.test(param)) return true;
+    // LiteLLM writes a missing param as "None". A marker is deep inside `messages`, which says too little.
+    if (param && param !== 'None' && feature !== 'cache_control')
       return name.test(param.split(/[.[]/)[0]!) && wording.test(`${labels} ${message}`);
     const at = message.search(name);
     return at >= 0 && wording.test(message.slice(Math.max(0, at - NEARBY_CHARS), at + NEARBY_CHARS));

@@ -1,4 +1,11 @@
-import type { Model, ModelCallOptions, ModelOutcome, ModelRequest } from '../../core/contracts/model.ts';
+import type {
+  EmbedOutcome,
+  EmbedRequest,
+  Model,
+  ModelCallOptions,
+  ModelOutcome,
+  ModelRequest,
+} from '../../core/contracts/model.ts';
 import type { LlmSettings, ModelTraits } from '../../core/contracts/settings.ts';
 import { MIN_REPLY_TOKENS } from '../../core/runtime/budget.ts';
 import { own } from '../../core/values/json.ts';
@@ -7,10 +14,14 @@ import { bodyOf, featuresOf, type ChatBody } from './chat-body.ts';
 import { dialectOf, refusedFeatures, type Feature } from './dialect.ts';
 import { CHECK_URL, failure, type Call, type Fault } from './failure.ts';
 import { complaintOf, contextHint } from './http-fault.ts';
+import { asPrompt, readEmbeddings } from './read-embeddings.ts';
 import { readResponse, type RawResponse } from './read-response.ts';
 import { redactor, type Redactor } from './redact.ts';
 import { post, type Unreachable } from './transport.ts';
 import { estimateInputTokens, NO_USAGE } from './usage.ts';
+
+const ANOTHER_MODEL =
+  'Give the agent another model, or change the declaration under llm.models in fabric.md.';
 
 export interface EndpointOptions {
   baseUrl: string;
@@ -18,11 +29,12 @@ export interface EndpointOptions {
   llm: LlmSettings;
 }
 
-/** A model behind any OpenAI-compatible endpoint. Each `complete` makes one request at most. */
+/** A model behind any OpenAI-compatible endpoint. Each call makes one request at most. */
 export function endpointModel({ baseUrl, apiKey, llm }: EndpointOptions): Model {
   const address = addressOf(baseUrl, apiKey);
   if ('url' in address) return new Endpoint(address, llm);
-  return { complete: () => Promise.resolve(failure(address, NO_USAGE)) };
+  const refuse = (): Promise<ReturnType<typeof failure>> => Promise.resolve(failure(address, NO_USAGE));
+  return { complete: refuse, embed: refuse };
 }
 
 class Endpoint implements Model {
@@ -46,14 +58,31 @@ class Endpoint implements Model {
     const unfit = beyondTraits(call, Math.min(asked.max_tokens, MIN_REPLY_TOKENS));
     if (unfit) return failure(unfit, NO_USAGE);
 
-    const body = bodyOf(request, dialectOf(this.#llm, traits, this.#refusedBy(request.model)));
-    const response = await post(this.#address, body, this.#llm.timeout_s, options);
+    const onText = options.onText && this.#redact.pieces(options.onText);
+    const stream = traits.stream ?? onText !== undefined;
+    const body = bodyOf(request, dialectOf(this.#llm, { ...traits, stream }, this.#refusedBy(request.model)));
+    const response = await post(this.#address, body, this.#llm.timeout_s, {
+      ...options,
+      ...(onText && { onText }),
+    });
     const outcome =
       'reason' in response
         ? failure(unreachable(response, call, this.#hasAnswered), NO_USAGE)
         : this.#read(response, body, call);
     const { messages, ...sent } = body;
     return this.#redact.outcome({ ...outcome, sent });
+  }
+
+  async embed(request: EmbedRequest, options: ModelCallOptions): Promise<EmbedOutcome> {
+    const { model, input } = request;
+    const traits = own(this.#llm.models, model) ?? {};
+    const call = { request: asPrompt(request), traits, path: options.path, url: this.#address.url };
+    const response = await post(this.#address, { model, input }, this.#llm.timeout_s, options);
+    if ('reason' in response) return failure(unreachable(response, call, this.#hasAnswered), NO_USAGE);
+    this.#hasAnswered = true;
+    return this.#redact.outcome(
+      readEmbeddings({ ...response, text: this.#redact.text(response.text) }, call),
+    );
   }
 
   #read(response: RawResponse, body: ChatBody, call: Call): ModelOutcome {
@@ -85,7 +114,14 @@ function beyondTraits(call: Call, minReplyTokens: number): Fault | undefined {
     return {
       type: 'tools_unsupported',
       msg: `"${request.model}" is declared with tools: false, but this call needs tools.`,
-      hint: 'Give the agent another model, or change the declaration under llm.models in fabric.md.',
+      hint: ANOTHER_MODEL,
+    };
+  const attachments = request.messages.flatMap((message) => message.attachments ?? []);
+  if (traits.images === false && attachments.some(({ media_type: type }) => type.startsWith('image/')))
+    return {
+      type: 'images_unsupported',
+      msg: `"${request.model}" is declared with images: false, but this call has an image.`,
+      hint: ANOTHER_MODEL,
     };
   if (traits.context_tokens === undefined || request.max_tokens >= minReplyTokens) return undefined;
   return {

@@ -1,4 +1,4 @@
-import type { ModelOutcome, ModelRequest, ModelUsage } from '../../core/contracts/model.ts';
+import type { ModelFailure, ModelRequest, ModelUsage } from '../../core/contracts/model.ts';
 import type { ModelTraits } from '../../core/contracts/settings.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 
@@ -20,7 +20,10 @@ export interface Fault {
   retry?: { after_ms?: number };
 }
 
-export function failure({ retry, ...detail }: Fault, usage: ModelUsage): ModelOutcome {
+export function failure(
+  { retry, ...detail }: Fault,
+  usage: ModelUsage,
+): ModelFailure & { usage: ModelUsage } {
   return { error: FabricError.of('dependency', detail).toJSON(), usage, ...(retry && { retry }) };
 }
 

@@ -28,7 +28,7 @@ export function readResponse(response: RawResponse, call: Call): ModelOutcome {
   if (status >= 300) {
     const fault = httpFault(complaintOf(status, received), headers, call);
     const worked = abandoned || isObject(valueAt(received, ['usage']));
-    return { ...failure(fault, worked ? usage : NO_USAGE), received };
+    return { ...failure(fault, worked ? usage : NO_USAGE), status, received };
   }
   if (isHtml(text)) return { ...failure(notTheApi(text, call), NO_USAGE), received };
   const fault = faultIn(response, received, stream?.whole, call);
@@ -81,7 +81,7 @@ function replyIn(body: Json, { path }: Call): ModelReply {
 }
 
 /** `abandoned`: the wait ran out, so the model may have gone on to write all that it was allowed. */
-function usageIn(body: Json, headers: Headers, abandoned: boolean, call: Call): ModelUsage {
+export function usageIn(body: Json, headers: Headers, abandoned: boolean, call: Call): ModelUsage {
   const { request, traits } = call;
   const reported = (key: string): number => {
     const amount = valueAt(body, ['usage', key]);

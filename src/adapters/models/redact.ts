@@ -1,4 +1,4 @@
-import type { ModelOutcome } from '../../core/contracts/model.ts';
+import type { EmbedOutcome, ModelOutcome } from '../../core/contracts/model.ts';
 import { isList, isObject } from '../../core/values/json.ts';
 
 const MASK = '[redacted]';
@@ -10,11 +10,14 @@ export interface Redactor {
   /** Hides the secrets that could not be there by chance. */
   text(text: string): string;
   /** Hides those throughout an outcome, and the ordinary ones, as whole words, everywhere but in the reply. */
-  outcome(outcome: ModelOutcome): ModelOutcome;
+  outcome<T extends ModelOutcome | EmbedOutcome>(outcome: T): T;
+  /** Like `text`, for one that comes in pieces. An ending that could start a secret is held back. */
+  pieces(onText: (piece: string) => void): (piece: string) => void;
 }
 
 export function redactor(secrets: string[]): Redactor {
-  const distinctive = masker(secrets.filter((secret) => !ORDINARY.test(secret)));
+  const rare = secrets.filter((secret) => !ORDINARY.test(secret));
+  const distinctive = masker(rare);
   const ordinary = masker(
     secrets.filter((secret) => ORDINARY.test(secret)),
     '(?<![\\w-])',
@@ -24,8 +27,9 @@ export function redactor(secrets: string[]): Redactor {
   return {
     text: distinctive,
     outcome(outcome) {
-      const received = outcome.received !== undefined && { received: mapTexts(outcome.received, any) };
+      const received = 'received' in outcome && { received: mapTexts(outcome.received, any) };
       if ('reply' in outcome) return { ...outcome, ...received, reply: mapTexts(outcome.reply, distinctive) };
+      if (!('error' in outcome)) return outcome;
       const { message, details } = outcome.error;
       const hidden = details.map(({ msg, hint, ...rest }) => ({
         ...rest,
@@ -34,15 +38,30 @@ export function redactor(secrets: string[]): Redactor {
       }));
       return { ...outcome, ...received, error: { ...outcome.error, message: any(message), details: hidden } };
     },
+    pieces(onText) {
+      const spellings = spellingsOf(rare);
+      let held = '';
+      return (piece) => {
+        const text = distinctive(held + piece);
+        let cut = Math.max(0, text.length - (spellings[0]?.length ?? 0));
+        while (cut < text.length && !spellings.some((secret) => secret.startsWith(text.slice(cut)))) cut++;
+        held = text.slice(cut);
+        if (cut > 0) onText(text.slice(0, cut));
+      };
+    },
   };
+}
+
+/** The longest first. */
+function spellingsOf(secrets: string[]): string[] {
+  return secrets
+    .flatMap((secret) => [secret, encodeURIComponent(secret), secret.replaceAll('/', '\\/')])
+    .sort((a, b) => b.length - a.length);
 }
 
 function masker(secrets: string[], before = '', after = ''): (text: string) => string {
   if (secrets.length === 0) return (text) => text;
-  const spellings = secrets
-    .flatMap((secret) => [secret, encodeURIComponent(secret), secret.replaceAll('/', '\\/')])
-    .sort((a, b) => b.length - a.length)
-    .map((spelling) => spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const spellings = spellingsOf(secrets).map((spelling) => spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
   const pattern = new RegExp(`${before}(?:${spellings.join('|')})${after}`, 'g');
   return (text) => text.replace(pattern, MASK);
 }

@@ -37,6 +37,19 @@ export function assembleStream(text: string): AssembledStream {
   return { body, whole: !parsed.includes(undefined) && (done >= 0 || reason !== null) };
 }
 
+/** Takes a stream in pieces that are cut anywhere, and passes on the text of each event once it is whole. */
+export function textReader(onText: (text: string) => void): (piece: string) => void {
+  let pending = '';
+  return (piece) => {
+    const events = (pending + piece).split(/\r?\n\r?\n|\r\r/);
+    pending = events.pop()!;
+    for (const data of events.flatMap(eventData)) {
+      const text = textOf(valueAt(parseJson(data), ['choices', 0, 'delta', 'content']));
+      if (text) onText(text);
+    }
+  };
+}
+
 function eventData(text: string): string[] {
   return text
     .replace(/\r\n?/g, '\n')

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import type OpenAI from 'openai';
-import type { ModelCallOptions } from '../../core/contracts/model.ts';
+import type { EmbedRequest, ModelCallOptions } from '../../core/contracts/model.ts';
 import type { Address } from './address.ts';
 import type { ChatBody } from './chat-body.ts';
 import type { RawResponse } from './read-response.ts';
+import { textReader } from './stream.ts';
 
 const MAX_RESPONSE_BYTES = 64 * 1024 * 1024;
 /** A longer timer would fire at once. */
@@ -17,12 +18,14 @@ export interface Unreachable {
   reason: string;
 }
 
+type Body = ChatBody | EmbedRequest;
+
 /** Makes one request. It rejects only when the caller's signal aborts. */
 export async function post(
   address: Address,
-  body: ChatBody,
+  body: Body,
   timeoutSeconds: number,
-  { signal, idempotencyKey }: ModelCallOptions,
+  { signal, idempotencyKey, onText }: ModelCallOptions,
 ): Promise<RawResponse | Unreachable> {
   const client = await clientFor(address, idempotencyKey);
   signal.throwIfAborted();
@@ -30,7 +33,7 @@ export async function post(
   const stop = (): void => controller.abort();
   const timer = setTimeout(stop, Math.min(timeoutSeconds * 1000, MAX_TIMER_MS));
   signal.addEventListener('abort', stop);
-  const result = await exchange(client, body, controller.signal);
+  const result = await exchange(client, body, controller.signal, onText && textReader(onText));
   clearTimeout(timer);
   signal.removeEventListener('abort', stop);
   signal.throwIfAborted();
@@ -86,19 +89,26 @@ async function fetchOrFail(target: string | URL | Request, init: RequestInit): P
 
 async function exchange(
   client: OpenAI,
-  body: ChatBody,
+  body: Body,
   signal: AbortSignal,
+  onPiece?: (piece: string) => void,
 ): Promise<RawResponse | Unreachable> {
   try {
-    const params = body as OpenAI.ChatCompletionCreateParams;
-    return await readBody(await client.chat.completions.create(params, { signal }).asResponse());
+    const sent =
+      'messages' in body
+        ? client.chat.completions.create(body as OpenAI.ChatCompletionCreateParams, { signal })
+        : client.embeddings.create({ ...body, encoding_format: 'float' }, { signal });
+    return await readBody(await sent.asResponse(), onPiece);
   } catch (error) {
     if (error instanceof Error && error.cause instanceof Failed) return error.cause.outcome;
     return signal.aborted ? cutShort('timeout') : noResponse(error);
   }
 }
 
-async function readBody({ status, headers, body }: Response): Promise<RawResponse> {
+async function readBody(
+  { status, headers, body }: Response,
+  onPiece?: (piece: string) => void,
+): Promise<RawResponse> {
   const decoder = new TextDecoder();
   let [text, tail, bytes] = ['', '', 0];
   try {
@@ -107,6 +117,7 @@ async function readBody({ status, headers, body }: Response): Promise<RawRespons
       if (bytes > MAX_RESPONSE_BYTES) return { status, headers, text: '', cut: 'size' };
       const piece = decoder.decode(chunk, { stream: true });
       text += piece;
+      onPiece?.(piece);
       tail = (tail + piece).slice(-32);
       // A server may hold the connection open after its last event.
       if (/[\r\n]data: ?\[DONE\]\s*$/.test(tail)) break;

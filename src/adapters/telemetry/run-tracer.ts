@@ -94,6 +94,7 @@ export class RunTracer {
   model(model: Model): Model {
     const withContent = capturesContent(this.run.env);
     return {
+      ...(model.embed && { embed: model.embed.bind(model) }),
       complete: async (request, options) => {
         const { path } = options;
         const attributes = {

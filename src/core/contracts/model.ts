@@ -76,6 +76,8 @@ export interface ModelUsage {
 
 export interface ModelFailure {
   error: ErrorReport;
+  /** The HTTP status, if that was the failure. */
+  status?: number;
   /** Present when the same request may succeed; `after_ms` when the wait is known. */
   retry?: { after_ms?: number };
 }

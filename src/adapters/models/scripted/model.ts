@@ -1,34 +1,52 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Model, ModelRequest } from '../../../core/contracts/model.ts';
-import { readResponse } from '../read-response.ts';
-import { responseOf } from './response.ts';
+import type { EmbedRequest, Model, ModelRequest } from '../../../core/contracts/model.ts';
+import type { Call } from '../failure.ts';
+import { asPrompt, readEmbeddings } from '../read-embeddings.ts';
+import { readResponse, type RawResponse } from '../read-response.ts';
+import { textReader } from '../stream.ts';
+import { embeddingsResponse, type ScriptOptions } from './embeddings.ts';
+import { responseOf, type ScriptedResponse } from './response.ts';
 import { play, type Script } from './script.ts';
 
-export interface ScriptedModel extends Model {
+export interface ScriptedModel extends Required<Model> {
   readonly calls: ModelRequest[];
+  readonly embedCalls: EmbedRequest[];
   readonly unusedReplies: unknown[];
 }
 
 /** Plays a script in process. Each reply is read exactly as it would be from an endpoint. */
-export function scriptedModel(script: Script): ScriptedModel {
+export function scriptedModel(script: Script, options: ScriptOptions = {}): ScriptedModel {
   const playback = play(script);
   const calls: ModelRequest[] = [];
+  const embedCalls: EmbedRequest[] = [];
   return {
     calls,
+    embedCalls,
     unusedReplies: playback.unusedReplies,
-    async complete(request, { path, signal }) {
+    async complete(request, { path, signal, onText }) {
       signal.throwIfAborted();
       calls.push(structuredClone(request));
       const details = await unlessAborted(playback.next(request), signal);
       if (details.delay_ms) await unlessAborted(sleep(details.delay_ms, undefined, { signal }), signal);
-      const { status, headers, parts } = responseOf(details, request, { stream: false, includeUsage: true });
+      const response = responseOf(details, request, { stream: onText !== undefined, includeUsage: true });
+      if (onText) response.parts.forEach(textReader(onText));
       const cut = details.unfinished && (details.unfinished === 'stall' ? 'timeout' : 'reset');
-      return readResponse(
-        { status, headers: new Headers(headers), text: parts.join(''), cut },
-        { request, path, url: 'the scripted model', traits: {} },
-      );
+      return readResponse({ ...rawOf(response), cut }, callOf(request, path));
+    },
+    embed(request, { path }) {
+      embedCalls.push(structuredClone(request));
+      const response = rawOf(embeddingsResponse(request, options));
+      return Promise.resolve(readEmbeddings(response, callOf(asPrompt(request), path)));
     },
   };
+}
+
+function rawOf({ status, headers, parts }: ScriptedResponse): RawResponse {
+  return { status, headers: new Headers(headers), text: parts.join('') };
+}
+
+function callOf(request: ModelRequest, path: string): Call {
+  return { request, path, url: 'the scripted model', traits: {} };
 }
 
 function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {

@@ -3,9 +3,10 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ModelRequest } from '../../../core/contracts/model.ts';
+import type { EmbedRequest, ModelRequest } from '../../../core/contracts/model.ts';
 import { messageOf } from '../../../core/errors/fabric-error.ts';
 import { requestOf, type ChatBody } from '../chat-body.ts';
+import { embeddingsResponse, type ScriptOptions } from './embeddings.ts';
 import { responseOf, type ScriptedResponse } from './response.ts';
 import { play, type ReplyDetails, type Script } from './script.ts';
 
@@ -13,6 +14,7 @@ export interface ScriptedServer {
   /** The base URL, ending in `/v1`. */
   readonly url: string;
   readonly calls: { body: ChatBody; headers: IncomingHttpHeaders }[];
+  readonly embedCalls: { body: EmbedRequest; headers: IncomingHttpHeaders }[];
   readonly unusedReplies: unknown[];
   /** Why each call that the script could not answer failed. */
   readonly unexpectedCalls: string[];
@@ -21,13 +23,21 @@ export interface ScriptedServer {
 }
 
 /** Plays a script as an OpenAI-compatible server on a free loopback port. */
-export async function scriptedServer(script: Script): Promise<ScriptedServer> {
+export async function scriptedServer(script: Script, options: ScriptOptions = {}): Promise<ScriptedServer> {
   const playback = play(script);
   const calls: ScriptedServer['calls'] = [];
+  const embedCalls: ScriptedServer['embedCalls'] = [];
   const unexpectedCalls: string[] = [];
+
+  async function embed(incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
+    const body = (await json(incoming)) as EmbedRequest;
+    embedCalls.push({ body, headers: incoming.headers });
+    write(outgoing, embeddingsResponse({ ...body, input: [body.input].flat() }, options), undefined);
+  }
 
   async function answer(incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
     const route = `${incoming.method} ${incoming.url?.split('?')[0]}`;
+    if (route === 'POST /v1/embeddings') return embed(incoming, outgoing);
     if (route !== 'POST /v1/chat/completions') return refuse(outgoing, 404, `There is no route ${route}.`);
     const body = (await json(incoming)) as ChatBody;
     calls.push({ body, headers: incoming.headers });
@@ -48,6 +58,7 @@ export async function scriptedServer(script: Script): Promise<ScriptedServer> {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     calls,
+    embedCalls,
     unusedReplies: playback.unusedReplies,
     unexpectedCalls,
     async close() {
