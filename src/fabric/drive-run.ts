@@ -1,5 +1,5 @@
 import { HEDDLE_VERSION } from '../adapters/code/installation.ts';
-import type { BlobStore } from '../adapters/store/blobs.ts';
+import type { BlobSource, BlobStore } from '../adapters/store/blobs.ts';
 import type { StartEntry, Versions } from '../adapters/store/journal-format.ts';
 import type { Journal } from '../adapters/store/journal-reader.ts';
 import type { JournalWriter } from '../adapters/store/journal-writer.ts';
@@ -11,9 +11,10 @@ import type { RunEvent } from '../core/contracts/events.ts';
 import type { RunResult } from '../core/contracts/run.ts';
 import type { FabricSpec } from '../core/contracts/settings.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
-import { Ledger } from '../core/runtime/budget.ts';
 import type { Json } from '../core/values/json.ts';
+import { Broadcast } from './events/broadcast.ts';
 import { Artifacts } from './handlers/artifacts.ts';
+import { Breakers, GuardedLedger } from './handlers/breakers.ts';
 import { CachedSteps } from './handlers/cached-steps.ts';
 import { LivePort } from './handlers/live-port.ts';
 import { Pacing } from './handlers/pacing.ts';
@@ -25,6 +26,8 @@ import { requiringCode } from './handlers/same-code.ts';
 import type { Workshop } from './handlers/workshop.ts';
 import type { ResumeOptions } from './run-options.ts';
 import type { Workspace } from './workspace.ts';
+
+const BREAKERS = new WeakMap<Workspace, Breakers>();
 
 /** A run whose journal is open. */
 export interface OpenRun {
@@ -41,7 +44,7 @@ export interface OpenRun {
 export function workshopOf(
   { code }: Workspace,
   spec: FabricSpec,
-  blobs: BlobStore,
+  blobs: BlobSource,
   program = NO_PROGRAM,
 ): Workshop {
   return { spec, code, program, blobs, artifacts: new Artifacts(code.types, blobs) };
@@ -80,26 +83,29 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   const cached = options.cache === false ? undefined : new CachedSteps(workshop, new StepCache(home));
   const wasCached = (path: string): boolean => cached?.wasCached(path) ?? false;
   const tracer = await startTracer({ runId, request, isResumed: earlier !== undefined, env, wasCached });
-  const ledger = new Ledger(spec.budget, spec.llm);
+  const broadcast = new Broadcast(runId, onEvent);
+  const breakers = breakersOf(workspace);
+  const ledger = new GuardedLedger(spec, breakers);
   const pacing = new Pacing(spec.budget, restoreSpend(ledger, earlier?.entries ?? []));
   const memory = new MemoryStore(home, { tenant: request.tenant, conversation: request.conversation?.id });
   const live = new LivePort({
     runId,
     journal,
     performers: livePerformers(workshop, { specs, cwd, blobs, cached, memory }),
-    model: model && (tracer?.model(model) ?? model),
+    model: model && broadcast.model(breakers.watching(tracer?.model(model) ?? model)),
     ledger,
     pacing,
     answers: run.answers ?? new Map(),
     wasCached,
   });
   const traced = tracer?.port(live) ?? live;
-  const port = earlier
+  const answering = earlier
     ? replayPort(earlier.effects, requiringCode(traced, workshop, specs.skillLocations))
     : traced;
+  const port = broadcast.port(answering, (path) => earlier?.effects.has(path) ?? false);
   const emit = (event: RunEvent): void => {
     tracer?.observe(event);
-    onEvent?.(event);
+    broadcast.emit(event);
   };
 
   const cancel = (): void =>
@@ -113,6 +119,7 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
     const outcome = await conduct({ spec, request, emit, port });
     journal.append({ type: 'end', at: pacing.now(), outcome });
     tracer?.finish(outcome);
+    broadcast.finish(outcome);
     return { run_id: runId, head: journal.head, ...outcome };
   } catch (error) {
     tracer?.fail(error);
@@ -120,6 +127,12 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   } finally {
     signal?.removeEventListener('abort', cancel);
   }
+}
+
+/** The runs of one fabric share its breakers. */
+function breakersOf(workspace: Workspace): Breakers {
+  if (!BREAKERS.has(workspace)) BREAKERS.set(workspace, new Breakers());
+  return BREAKERS.get(workspace)!;
 }
 
 function resumption({ start, effects, isTorn }: Journal): RunEvent {

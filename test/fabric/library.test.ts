@@ -8,9 +8,13 @@ test('the package root exports these values and no others', () => {
     'FabricError',
     'compileExpression',
     'loadFabric',
+    'narrativeRecorder',
     'nearNames',
     'openRun',
+    'runEvents',
+    'streamRun',
     'suggest',
+    'usageRecorder',
   ]);
 });
 
@@ -24,7 +28,7 @@ test.each(['sales.csv', { path: 'sales.csv' }, { bytes: Buffer.from(SALES), name
       onEvent: ({ type }) => events.push(type),
     });
     expect(result.inputs).toMatchObject([{ name: 'sales', file: 'sales.csv', rows: 6, columns: 2 }]);
-    expect(events).toEqual(['run_started', 'input_started', 'step_started', 'step_finished']);
+    expect(events).toEqual(['run_started', 'input_started', 'step_started', 'step_finished', 'run_finished']);
   },
 );
 

@@ -7,14 +7,14 @@ import type {
   ModelRequest,
 } from '../../core/contracts/model.ts';
 import type { LlmSettings, ModelTraits } from '../../core/contracts/settings.ts';
-import { MIN_REPLY_TOKENS } from '../../core/runtime/budget.ts';
+import { asCall, MIN_REPLY_TOKENS } from '../../core/runtime/budget.ts';
 import { own } from '../../core/values/json.ts';
 import { addressOf, type Address } from './address.ts';
 import { bodyOf, featuresOf, type ChatBody } from './chat-body.ts';
 import { dialectOf, refusedFeatures, type Feature } from './dialect.ts';
 import { CHECK_URL, failure, type Call, type Fault } from './failure.ts';
 import { complaintOf, contextHint } from './http-fault.ts';
-import { asPrompt, readEmbeddings } from './read-embeddings.ts';
+import { readEmbeddings } from './read-embeddings.ts';
 import { readResponse, type RawResponse } from './read-response.ts';
 import { redactor, type Redactor } from './redact.ts';
 import { post, type Unreachable } from './transport.ts';
@@ -76,7 +76,7 @@ class Endpoint implements Model {
   async embed(request: EmbedRequest, options: ModelCallOptions): Promise<EmbedOutcome> {
     const { model, input } = request;
     const traits = own(this.#llm.models, model) ?? {};
-    const call = { request: asPrompt(request), traits, path: options.path, url: this.#address.url };
+    const call = { request: asCall(request), traits, path: options.path, url: this.#address.url };
     const response = await post(this.#address, { model, input }, this.#llm.timeout_s, options);
     if ('reason' in response) return failure(unreachable(response, call, this.#hasAnswered), NO_USAGE);
     this.#hasAnswered = true;

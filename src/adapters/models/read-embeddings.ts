@@ -1,14 +1,8 @@
-import type { EmbedOutcome, EmbedRequest, ModelRequest } from '../../core/contracts/model.ts';
+import type { EmbedOutcome } from '../../core/contracts/model.ts';
 import { isList, valueAt, type Json } from '../../core/values/json.ts';
 import { failure, type Call } from './failure.ts';
 import { readResponse, usageIn, type RawResponse } from './read-response.ts';
 import { parseJson } from './wire-values.ts';
-
-/** The texts as a prompt with no reply, which is how they are estimated, priced and named in errors. */
-export function asPrompt({ model, input }: EmbedRequest): ModelRequest {
-  const messages = input.map((content) => ({ role: 'user' as const, content }));
-  return { model, messages, temperature: 0, max_tokens: 0 };
-}
 
 export function readEmbeddings(response: RawResponse, call: Call): EmbedOutcome {
   const body = parseJson(response.text) ?? null;

@@ -3,8 +3,10 @@ import type { BreakerSettings, ModelReply } from './model.ts';
 
 export type GateAction = 'retry' | 'fallback' | 'fail';
 
-/** The name under which a rule finds the `GateCall`, as in `call.result.attempt > 1`. */
+/** The name under which a function finds the `GateCall`. An expression names its fields, as in `attempt > 1`. */
 export const GATE_CALL = 'call';
+/** The type of the error that an open breaker gives. */
+export const BREAKER_OPEN = 'circuit_open';
 
 /** What a rule sees. Before the call, `error` and `reply` are null; after it, one of them is. */
 export interface GateCall {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { EmbedRequest } from '../../../core/contracts/model.ts';
-import { asPrompt } from '../read-embeddings.ts';
+import { asCall } from '../../../core/runtime/budget.ts';
 import { estimateInputTokens } from '../usage.ts';
 import { responseOf, type ScriptedResponse } from './response.ts';
 import type { ReplyDetails } from './script.ts';
@@ -25,7 +25,7 @@ export function embeddingsResponse(
   request: EmbedRequest,
   { embed = hashedWords }: ScriptOptions,
 ): ScriptedResponse {
-  const prompt = asPrompt(request);
+  const prompt = asCall(request);
   const given = request.input.map((text) => embed(text));
   const tokens = estimateInputTokens(prompt);
   const body = {

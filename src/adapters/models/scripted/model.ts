@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EmbedRequest, Model, ModelRequest } from '../../../core/contracts/model.ts';
+import { asCall } from '../../../core/runtime/budget.ts';
 import type { Call } from '../failure.ts';
-import { asPrompt, readEmbeddings } from '../read-embeddings.ts';
+import { readEmbeddings } from '../read-embeddings.ts';
 import { readResponse, type RawResponse } from '../read-response.ts';
 import { textReader } from '../stream.ts';
 import { embeddingsResponse, type ScriptOptions } from './embeddings.ts';
@@ -36,7 +37,7 @@ export function scriptedModel(script: Script, options: ScriptOptions = {}): Scri
     embed(request, { path }) {
       embedCalls.push(structuredClone(request));
       const response = rawOf(embeddingsResponse(request, options));
-      return Promise.resolve(readEmbeddings(response, callOf(asPrompt(request), path)));
+      return Promise.resolve(readEmbeddings(response, callOf(asCall(request), path)));
     },
   };
 }

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import {
+  GATE_CALL,
+  type Gate,
+  type GateAction,
+  type GateCall,
+  type GateRule,
+} from '../core/contracts/gate.ts';
+import { validate } from '../core/errors/validate.ts';
+import { checkGateNames } from '../core/plan/gate-names.ts';
+import type { Lowering } from './lowering.ts';
+
+interface Rule<S, Action extends GateAction> {
+  /** A pure function, or an expression such as `error.status == 429`. */
+  when: string | ((call: GateCall, state: S) => boolean);
+  then: Action;
+  /** Said in warnings, errors and events. */
+  reason?: string;
+}
+
+/** Rules around each model call. The first that holds decides. `S` is the state that they may read. */
+export interface GateOptions<S = unknown> extends Omit<Gate, 'before' | 'after'> {
+  before?: readonly Rule<S, 'fallback' | 'fail'>[];
+  after?: readonly Rule<S, GateAction>[];
+}
+
+const rulesOf = (...actions: GateAction[]): z.ZodType =>
+  z
+    .array(z.strictObject({ when: z.unknown(), then: z.enum(actions), reason: z.string().optional() }))
+    .optional();
+
+const optionsSchema = z.strictObject({
+  before: rulesOf('fallback', 'fail'),
+  after: rulesOf('retry', 'fallback', 'fail'),
+  fallback: z.array(z.string().min(1)).optional(),
+  max_attempts: z.int().min(1).optional(),
+  breaker: z.strictObject({ failures: z.int().min(1), cooldown_ms: z.int().min(0) }).optional(),
+});
+
+export function lowerGate(options: GateOptions<never>, lowering: Lowering): Gate {
+  const { problems } = validate(optionsSchema, options);
+  for (const { loc, type, msg, hint } of problems) lowering.at(...loc).problem(type, msg, hint);
+  if (problems.length > 0) return {};
+  const { before = [], after = [], ...settings } = options;
+  const lowerAll = (key: string, rules: readonly Rule<never, GateAction>[]): GateRule[] =>
+    rules.map((rule, index) => {
+      const at = lowering.at(key, index);
+      if (rule.then === 'fallback' && !settings.fallback?.length)
+        at.problem('missing', 'There is no alias to fall back on.', 'List some under the gate’s fallback.');
+      return { ...rule, when: lowerWhen(rule.when, at.at('when')) };
+    });
+  return { ...settings, before: lowerAll('before', before), after: lowerAll('after', after) };
+}
+
+function lowerWhen(when: Rule<never, GateAction>['when'], lowering: Lowering): GateRule['when'] {
+  if (typeof when === 'function')
+    return lowering.condition((state: Record<string, GateCall>) => when(state[GATE_CALL]!, state as never));
+  const condition = lowering.condition(when);
+  const problems = 'call' in condition ? [] : checkGateNames(condition);
+  for (const { type, msg, hint } of problems) lowering.problem(type, msg, hint);
+  return condition;
+}
