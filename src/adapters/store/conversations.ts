@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StoredInput, Turn } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
@@ -55,6 +55,12 @@ export function listConversations(home: string): StoredConversation[] {
     const turns = turnsIn(join(folder, name));
     return turns[0] ? [{ id: turns[0].conversation, tenant: turns[0].tenant, turns }] : [];
   });
+}
+
+/** Ends one of a tenant's conversations, or with no id all of them. */
+export function forgetTurns(home: string, id: string | undefined, tenant?: string): void {
+  const ids = id === undefined ? listConversations(home).filter((one) => one.tenant === tenant) : [{ id }];
+  for (const one of ids) rmSync(conversationFolder(home, one.id, tenant), { recursive: true, force: true });
 }
 
 function turnsIn(folder: string): StoredTurn[] {

@@ -4,7 +4,7 @@ const MAX_CHUNK = 1200;
 /** After a paragraph, a line, a sentence, a word. */
 const BREAKS = [/(?<=\n\r?\n)/, /(?<=\n)/, /(?<=[.!?] |[。！？])/, /(?<=\s)/];
 const BEFORE_HEADING = /^(?=#{1,6} )/m;
-const ONLY_HEADINGS = /^(?:#{1,6} .*\s+)+$/;
+const ONLY_HEADINGS = /^(?:#{1,6} .*\r?\n\s*)+$/;
 
 /** Cuts a text at Markdown headings, then at the widest breaks that make it fit. Only white space is lost. */
 export function chunksOf(text: string, most = MAX_CHUNK): string[] {

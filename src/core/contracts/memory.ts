@@ -21,6 +21,8 @@ export type MemorySource = { store: string; scope?: MemoryScope } & (
     }
 );
 
+export const SEARCH_DEFAULTS = { top_k: 4, threshold: 0.2 };
+
 /** A part of the memory. It names no tenant and no conversation: the handler takes both from the run. */
 export type Shelf = {
   store: string;
