@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { agentSchema } from '../../src/adapters/specs/agent-schema.ts';
+import { flavourSchemas, gateSchema, toolSchema } from '../../src/adapters/specs/context-schema.ts';
 import { fabricSchema } from '../../src/adapters/specs/parse-fabric.ts';
 import { componentSchema, pipelineSchema } from '../../src/adapters/specs/skill-schema.ts';
 import { planStepSchema } from '../../src/core/contracts/plan.ts';
@@ -7,7 +8,7 @@ import { DEFAULT_LIMITS } from '../../src/core/contracts/settings.ts';
 import { planSchema } from '../../src/core/plan/shape.ts';
 import { caseSchema, suiteSchema } from '../../src/eval/suite-schema.ts';
 
-// Heddle checks steps and cases one by one, so its own schemas leave those lists open.
+// Heddle checks steps, cases, tools and context one by one, so its own schemas leave those lists open.
 const SCHEMAS: [name: string, title: string, schema: z.ZodType][] = [
   ['fabric', 'The frontmatter of fabric.md', fabricSchema],
   [
@@ -18,7 +19,15 @@ const SCHEMAS: [name: string, title: string, schema: z.ZodType][] = [
       pipelineSchema.extend({ kind: z.literal('pipeline') }),
     ]),
   ],
-  ['agent', 'The frontmatter of AGENT.md', agentSchema],
+  [
+    'agent',
+    'The frontmatter of AGENT.md',
+    agentSchema.extend({
+      tools: z.array(toolSchema).optional(),
+      context: z.array(z.union(Object.values(flavourSchemas(toolSchema)))).optional(),
+      gate: gateSchema.optional(),
+    }),
+  ],
   ['plan', 'A plan', planSchema(DEFAULT_LIMITS.plan_steps).extend({ steps: z.array(planStepSchema).min(1) })],
   ['eval', 'A file of questions for heddle eval', suiteSchema.extend({ cases: z.array(caseSchema).min(1) })],
 ];

@@ -34,6 +34,11 @@ export const agentSchema = z.strictObject({
   capabilities: names.optional(),
   options: z.preprocess(withoutNulls, optionsSchema).optional(),
   output_schema: prose.optional(),
+  // Their items are checked one by one, so that a fault in one hides none in the others.
+  tools: z.array(json).optional(),
+  context: z.array(json).optional(),
+  gate: jsonObject.optional(),
+  max_rounds: z.int().min(1).optional(),
   function: prose.optional(),
   pipeline: prose.optional(),
   domains: names.optional(),

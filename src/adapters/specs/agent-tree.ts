@@ -1,8 +1,10 @@
+import { toolsOf } from '../../core/context/check.ts';
+import { agentSkillOf } from '../../core/context/skills.ts';
 import type { Agent } from '../../core/contracts/agent.ts';
 import type { Catalogue } from '../../core/contracts/skill.ts';
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { suggest } from '../../core/errors/suggest.ts';
-import { own } from '../../core/values/json.ts';
+import { own, type Key } from '../../core/values/json.ts';
 import type { Fault } from './loaded-specs.ts';
 
 export type Agents = Readonly<Record<string, Agent>>;
@@ -12,12 +14,29 @@ export interface Nameable {
   agents: ReadonlySet<string>;
   skills: ReadonlySet<string>;
   catalogue: Catalogue;
+  agentSkills: ReadonlySet<string>;
   /** Undefined while some skill's domain cannot be read. */
   domains: ReadonlySet<string> | undefined;
 }
 
+/** The agents that it delegates to or calls as tools, each with the place that names it. */
+function linksOf(agent: Agent | undefined): [child: string, loc: Key[]][] {
+  if (agent?.kind === 'supervisor')
+    return agent.sub_agents.map((child, index) => [child, ['sub_agents', index]]);
+  if (agent?.kind !== 'llm') return [];
+  return toolsOf(agent).flatMap(([tool, loc]) => ('agent' in tool ? [[tool.agent, loc]] : []));
+}
+
 export function childrenOf(agent: Agent | undefined): readonly string[] {
-  return agent?.kind === 'supervisor' ? agent.sub_agents : [];
+  return linksOf(agent).map(([child]) => child);
+}
+
+/** The skills that it cannot run without. */
+export function skillsOf(agent: Agent): string[] {
+  if (agent.kind === 'pipeline') return [agent.pipeline];
+  return agent.kind === 'llm'
+    ? toolsOf(agent).flatMap(([tool]) => ('component' in tool ? [tool.component] : []))
+    : [];
 }
 
 export function reachableFrom(names: Iterable<string>, agents: Agents): Set<string> {
@@ -35,7 +54,11 @@ export function rootsOf(team: readonly string[], agents: Agents): string[] {
 
 export function* checkLinks(agents: Agents, known: Nameable): Iterable<Fault> {
   for (const [name, agent] of Object.entries(agents)) {
-    const details = [...checkChildren(name, agent, known), ...checkSkills(agent, known)];
+    const details = [
+      ...checkChildren(name, agent, known),
+      ...checkSkills(agent, known),
+      ...checkEquipment(agent, known),
+    ];
     for (const detail of details) yield [name, detail];
   }
   yield* findCycles(agents);
@@ -43,9 +66,9 @@ export function* checkLinks(agents: Agents, known: Nameable): Iterable<Fault> {
 
 function* checkChildren(name: string, agent: Agent, known: Nameable): Iterable<ErrorDetail> {
   const children = childrenOf(agent);
-  for (const [index, child] of children.entries()) {
-    const loc = ['sub_agents', index];
-    if (children.indexOf(child) < index) yield { loc, type: 'duplicate', msg: `"${child}" is listed twice.` };
+  for (const [index, [child, loc]] of linksOf(agent).entries()) {
+    if (agent.kind === 'supervisor' && children.indexOf(child) < index)
+      yield { loc, type: 'duplicate', msg: `"${child}" is listed twice.` };
     else if (child === name)
       yield { loc, type: 'self_reference', msg: 'An agent cannot delegate to itself.' };
     else if (!known.agents.has(child)) yield { ...unknownAgent(child, known.agents), loc };
@@ -73,6 +96,22 @@ function* checkSkills(agent: Agent, { skills, catalogue, domains }: Nameable): I
   }
 }
 
+function* checkEquipment(agent: Agent, { skills, agents, agentSkills }: Nameable): Iterable<ErrorDetail> {
+  if (agent.kind !== 'llm') return;
+  for (const [tool, loc] of toolsOf(agent)) {
+    if (!('component' in tool) || !tool.component || skills.has(tool.component)) continue;
+    const name = tool.component;
+    const hint = agents.has(name) ? `That is an agent: write "{agent: ${name}}".` : suggest(name, skills);
+    yield { loc, type: 'unknown_tool', msg: `There is no component "${name}".`, hint };
+  }
+  for (const [index, name] of (agent.injections ?? []).map(agentSkillOf).entries()) {
+    if (name === undefined || agentSkills.has(name)) continue;
+    const hint = skills.has(name) ? 'That is a component: list it in "tools".' : suggest(name, agentSkills);
+    const msg = `There is no Agent Skill "${name}" that a model may read.`;
+    yield { loc: ['context', index, 'agent_skill'], type: 'unknown_skill', msg, hint };
+  }
+}
+
 /** Each cycle is reported once, at the link that closes it. */
 function* findCycles(agents: Agents): Iterable<Fault> {
   const visited = new Set<string>();
@@ -80,13 +119,10 @@ function* findCycles(agents: Agents): Iterable<Fault> {
     if (visited.has(name)) return;
     visited.add(name);
     const path = [...above, name];
-    for (const [index, child] of childrenOf(own(agents, name)).entries()) {
+    for (const [child, loc] of linksOf(own(agents, name))) {
       if (above.includes(child)) {
         const circle = [...path.slice(path.indexOf(child)), child].join(' -> ');
-        yield [
-          name,
-          { loc: ['sub_agents', index], type: 'cycle', msg: `Agents delegate in a circle: ${circle}.` },
-        ];
+        yield [name, { loc, type: 'cycle', msg: `Agents delegate in a circle: ${circle}.` }];
       } else yield* visit(child, path);
     }
   }
@@ -110,7 +146,7 @@ export function* checkDepth(root: string, agents: Agents, maxDepth: number): Ite
   const path = tooDeep(root, []);
   if (!path) return;
   const [parent, child] = path.slice(-2) as [string, string];
-  const loc = ['sub_agents', childrenOf(agents[parent]).indexOf(child)];
+  const [, loc] = linksOf(agents[parent]).find(([name]) => name === child)!;
   const msg = `${path.join(' -> ')} is deeper than the budget's max_depth of ${maxDepth}.`;
   yield [
     parent,

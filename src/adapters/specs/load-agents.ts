@@ -108,7 +108,8 @@ function withPackAgents(agents: Agents, team: readonly string[], maxDepth: numbe
 }
 
 function mayHideLinks({ loc, type }: ErrorDetail, wasRead: boolean): boolean {
-  return !wasRead || loc[0] === 'sub_agents' || type === 'extra_forbidden' || type === 'name_mismatch';
+  const mayName = ['sub_agents', 'tools', 'context'].includes(String(loc[0]));
+  return !wasRead || mayName || type === 'extra_forbidden' || type === 'name_mismatch';
 }
 
 function ambiguousRoot(candidates: string[]): ErrorDetail {

@@ -63,7 +63,9 @@ function load({ builtInDir, dir: named, cwd, env }: LoadOptions, cache: ParseCac
     root: settings.root,
     maxDepth: budget.max_depth,
   };
-  const { root, agents, team, files, faults } = loadAgents(sources, skills, reader, findings);
+  const offered = agentSkills.forPlanners();
+  const nameable = { ...skills, agentSkills: new Set(Object.keys(offered.agent_skills ?? {})) };
+  const { root, agents, team, files, faults } = loadAgents(sources, nameable, reader, findings);
   const domains = readPlanningNotes(packs, reader, findings);
   const roots =
     fabricFile && settings.roots ? resolveRoots(settings.roots, fabricFile, findings) : [resolve(cwd)];
@@ -79,7 +81,7 @@ function load({ builtInDir, dir: named, cwd, env }: LoadOptions, cache: ParseCac
       budget,
       limits,
       llm,
-      ...agentSkills.forPlanners(),
+      ...offered,
     },
     endpoint,
     roots,

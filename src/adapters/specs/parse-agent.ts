@@ -6,6 +6,7 @@ import type { JsonObject } from '../../core/values/json.ts';
 import { agentSchema, optionsSchema, type AgentFields } from './agent-schema.ts';
 import { checkFolderName, defined, markDerived, nearMisses, readFields } from './fields.ts';
 import type { SpecFile } from './frontmatter.ts';
+import { parseContext } from './parse-context.ts';
 import type { Findings } from './spec-text.ts';
 
 export interface ParsedAgent extends Findings {
@@ -27,6 +28,9 @@ const KINDS_THAT_READ: Partial<Record<keyof AgentFields, Kind[]>> = {
   synthesize: ['supervisor'],
   max_delegations: ['supervisor'],
 };
+
+/** To pass over an approval or a gate would be unsafe, so on another kind these are errors. */
+const LLM_ONLY = ['tools', 'context', 'gate', 'max_rounds'] as const;
 
 export function parseAgent({ data, body }: SpecFile, folder: string): ParsedAgent {
   const { fields, unread, problems: shape } = readFields(agentSchema, data);
@@ -54,7 +58,8 @@ export function parseAgent({ data, body }: SpecFile, folder: string): ParsedAgen
     inputs: fields.inputs ?? [],
     capabilities: fields.capabilities ?? [],
   };
-  const agent = defined({ ...base, ...partOfKind(kind, fields) });
+  const equipment = kind === 'llm' && parseContext(fields, unread, problems);
+  const agent = defined({ ...base, ...partOfKind(kind, fields), ...equipment });
   return { agent, problems, warnings: [...findIgnored(kind, fields)] };
 }
 
@@ -106,6 +111,10 @@ function* checkKind(kind: Kind, fields: AgentFields): Iterable<ErrorDetail> {
   if (kind !== 'supervisor' && hasChildren) {
     const msg = `An agent of kind "${kind}" cannot delegate.`;
     yield { loc: ['sub_agents'], type: 'sub_agents_not_allowed', msg, hint: 'Make it "kind: supervisor".' };
+  }
+  for (const key of kind === 'llm' ? [] : LLM_ONLY.filter((name) => name in fields)) {
+    const msg = `An agent of kind "${kind}" cannot have "${key}".`;
+    yield { loc: [key], type: 'extra_forbidden', msg, hint: 'Make it "kind: llm", or remove the key.' };
   }
   if ((kind === 'function' || kind === 'pipeline') && !fields[kind]) {
     yield { loc: [kind], type: 'missing', msg: `"${kind}" is required: it names the ${kind} to run.` };

@@ -1,6 +1,6 @@
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { own } from '../../core/values/json.ts';
-import { childrenOf, reachableFrom } from './agent-tree.ts';
+import { childrenOf, reachableFrom, skillsOf } from './agent-tree.ts';
 import type { Fault, LoadedSpecs } from './loaded-specs.ts';
 
 type Broken = Record<string, ErrorDetail[]>;
@@ -24,9 +24,9 @@ export function setAside(
     return skill?.runtime === 'pipeline' ? skill.steps.map(({ component }) => component) : [];
   });
   const inherited = Object.entries(drafts.agents).flatMap(([name, agent]) =>
-    agent.kind === 'pipeline'
-      ? (own(brokenSkills, agent.pipeline) ?? []).map((detail): Fault => [name, detail])
-      : [],
+    skillsOf(agent).flatMap((skill) =>
+      (own(brokenSkills, skill) ?? []).map((detail): Fault => [name, detail]),
+    ),
   );
   const brokenAgents = spread(
     loaded.brokenAgents,

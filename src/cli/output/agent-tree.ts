@@ -1,3 +1,4 @@
+import { childrenOf as declaredChildren } from '../../adapters/specs/agent-tree.ts';
 import type { Agent } from '../../core/contracts/agent.ts';
 import type { FabricSpec } from '../../core/contracts/settings.ts';
 import { own } from '../../core/values/json.ts';
@@ -41,7 +42,7 @@ export function renderAgents({ root, agents }: Pick<FabricSpec, 'root' | 'agents
 }
 
 function childrenOf(agent: Agent): string[] {
-  return agent.kind === 'supervisor' ? [...agent.sub_agents, ...(agent.joined ?? [])] : [];
+  return [...new Set(declaredChildren(agent)), ...((agent.kind === 'supervisor' && agent.joined) || [])];
 }
 
 function describeKind(agent: Agent): string {
