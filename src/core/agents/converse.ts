@@ -5,6 +5,7 @@ import { withoutInventedNumbers } from '../grounding/withhold.ts';
 import type { Outcome } from '../runtime/effects.ts';
 import { perform, type Place } from '../runtime/place.ts';
 import { callModel } from './call-model.ts';
+import { wasCutOff } from './reply-json.ts';
 
 const MAX_PROBLEMS_SHOWN = 20;
 const MAX_LOOKUPS = 3;
@@ -20,6 +21,8 @@ export type Verdict<T> =
   | { problems: ErrorDetail[]; advice?: string }
   /** The reply asked for more information, which is no fault. */
   | { lookedUp: string }
+  /** The reply called tools: it and their results. The judge bounds how often. */
+  | { called: Message[] }
   | { error: ErrorReport };
 
 /** What an agent or a skill may set for its own calls. */
@@ -35,6 +38,8 @@ export interface Exchange<T> {
   system: string;
   prompt: string;
   json?: ModelRequest['json'] | undefined;
+  /** Makes each call in place of `callModel`, and may add to its request. */
+  send?(request: ModelRequest): Promise<Outcome<ModelReply>>;
   judge(reply: ModelReply): Verdict<T> | Promise<Verdict<T>>;
 }
 
@@ -57,6 +62,7 @@ export function aliasFor({ run }: Place, purpose: Purpose, tuning: Tuning): stri
 export async function converse<T>(place: Place, exchange: Exchange<T>): Promise<Outcome<T>> {
   const { purpose, tuning, system, prompt, json } = exchange;
   const { llm } = place.run.spec;
+  const send = exchange.send ?? ((request: ModelRequest) => callModel(place, purpose, request));
   const settings = {
     model: aliasFor(place, purpose, tuning),
     temperature: tuning.temperature ?? llm.temperature,
@@ -71,11 +77,17 @@ export async function converse<T>(place: Place, exchange: Exchange<T>): Promise<
   let correction: Message[] = [];
 
   for (let lookups = 0; ;) {
-    const replied = await callModel(place, purpose, { ...settings, messages: [...opening, ...correction] });
+    const replied = await send({ ...settings, messages: [...opening, ...correction] });
     if ('error' in replied) return replied;
     const { text } = replied.value;
     const verdict = await recorded(place, await exchange.judge(replied.value));
     if ('error' in verdict || 'value' in verdict) return verdict;
+    if ('called' in verdict) {
+      const results = verdict.called.map((message) => ({ ...message, content: shown(message.content) }));
+      opening.push(...correction, ...results);
+      correction = [];
+      continue;
+    }
     if ('lookedUp' in verdict && lookups++ < MAX_LOOKUPS) {
       opening.push(...turn(text, verdict.lookedUp));
       correction = [];
@@ -91,7 +103,7 @@ export async function converse<T>(place: Place, exchange: Exchange<T>): Promise<
     if (isRepeat || refused.length >= (tuning.max_retries ?? llm.max_correction_attempts)) {
       return { error: givenUp(purpose, refused.length, isRepeat ? [NO_PROGRESS, ...told] : told) };
     }
-    const echo = replied.value.finish_reason === 'length' ? text.slice(0, CUT_OFF_ECHO_CHARS) : text;
+    const echo = wasCutOff(replied.value) ? text.slice(0, CUT_OFF_ECHO_CHARS) : text;
     correction = turn(echo, shown(describeCorrection(purpose, problems, advice)));
   }
 }
@@ -111,7 +123,7 @@ const NO_PROGRESS: ErrorDetail = {
 
 /** A refusal in the journal stands, so a replay makes the same attempts. An acceptance must be earned again. */
 async function recorded<T>(place: Place, verdict: Verdict<T>): Promise<Verdict<T>> {
-  if ('error' in verdict) return verdict;
+  if ('error' in verdict || 'called' in verdict) return verdict;
   const outcome = await perform(place, 'verdict', {
     problems: 'problems' in verdict ? verdict.problems : [],
   });

@@ -64,7 +64,7 @@ export function readTextReply(reply: ModelReply): { value: string } | Unreadable
   return value ? { value } : empty();
 }
 
-function wasCutOff({ finish_reason: reason }: ModelReply): boolean {
+export function wasCutOff({ finish_reason: reason }: ModelReply): boolean {
   return reason === 'length' || reason === 'max_tokens' || reason === 'content_filter';
 }
 

@@ -58,7 +58,7 @@ async function runKind(given: Omit<Assignment, 'inputs'>, keys: readonly string[
   const assignment = { ...given, inputs };
   switch (agent.kind) {
     case 'llm':
-      return runLlmAgent({ ...assignment, agent });
+      return runLlmAgent({ ...assignment, agent }, runAgent);
     case 'function':
       return runFunctionAgent({ ...assignment, agent });
     case 'pipeline':

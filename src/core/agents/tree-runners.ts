@@ -1,12 +1,15 @@
+import type { Origin } from '../contracts/answer.ts';
 import type { AgentNode, StepNode } from '../contracts/plan-tree.ts';
 import { FabricError } from '../errors/fabric-error.ts';
 import { bindPorts } from '../plan/binding.ts';
-import type { Call, Runners } from '../runtime/executor.ts';
+import { execute, type Call, type Runners } from '../runtime/executor.ts';
 import { evaluateText, variableOf } from '../runtime/formula.ts';
+import type { Execution } from '../runtime/graph.ts';
 import { failed, finished, handlesOf, type NodeOutcome } from '../runtime/outcome.ts';
 import { withName } from '../runtime/scope.ts';
-import { isObject, mapValues, own } from '../values/json.ts';
+import { isObject, mapValues, own, valueAt } from '../values/json.ts';
 import { formatKeyPath } from '../values/key-path.ts';
+import type { Reported } from './answers/citable.ts';
 import { defaultKeys, type AgentOutcome, type Assignment } from './kinds/assignment.ts';
 import { stepRunners } from './steps/step-runner.ts';
 import { runModel } from './tool-loop/run-model.ts';
@@ -23,8 +26,14 @@ export function treeRunners(objective: string, delegation: Delegation): Runners 
   return {
     step: async (node, call) => steps.step(await withArgs(node, call), withPorts(node, call)),
     agent: (node, call) => runAgentNode(node, call, delegation),
-    model: runModel,
+    model: (node, call) => runModel(node, { ...call, execute: executorOfTools(objective, delegation) }),
   };
+}
+
+/** What a model calls is one level deeper than the model, which bounds an agent that is its own tool. */
+export function executorOfTools(objective: string, { runAgent, depth }: Delegation): Execution['execute'] {
+  return (node, scope, place) =>
+    execute(node, scope, place, treeRunners(objective, { runAgent, depth: depth + 1 }));
 }
 
 /** Args become references to one variable, so that text in them is never read as a reference. */
@@ -64,11 +73,27 @@ async function runAgentNode(
   const keys = node.inputs ? Object.keys(inputs) : defaultKeys(agent, board);
   const written = typeof node.instruction === 'string' ? { fill: node.instruction } : node.instruction;
   const instruction = await evaluateText(written, resolver, place);
-  const { status, errors, output, outputs, answer } = await runAgent(
-    { agent, instruction, board, depth, place },
-    keys,
-  );
+  const ended = await runAgent({ agent, instruction, board, depth, place }, keys);
+  const { status, errors, output, outputs, answer, sources, posted = {} } = ended;
   if (status === 'failed') return failed(path, errors[0]!);
   place.frame.errors.push(...errors);
-  return finished(path, output, { outputs, answer, basis: 'quoted' });
+  const basis = own(posted, path)?.quoted ? 'quoted' : 'computed';
+  const reported: Reported = {
+    ...finished(path, output, { outputs, answer, basis, origins: originsOf(ended) }),
+    sources,
+  };
+  return reported;
+}
+
+/** An agent that ran a plan lists its steps' results, which are still those steps' own. */
+function originsOf({ output, sources }: AgentOutcome): Origin[] {
+  return Object.entries(sources).flatMap(([id, { path, basis, result, origins }]) => {
+    if (valueAt(output, ['step_results', id]) !== result) return [];
+    const at = ['result', 'step_results', id];
+    const inner = origins.filter((origin) => origin.at[0] === 'result');
+    return [
+      { at, path, from: ['result'], basis },
+      ...inner.map((origin) => ({ ...origin, at: [...at, ...origin.at.slice(1)] })),
+    ];
+  });
 }

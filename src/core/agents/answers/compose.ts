@@ -8,12 +8,12 @@ export const NO_ANSWER: Answer = { text: '', claims: [] };
 const GAP = '\n\n';
 const TYPED_NUMBER = /(?<![\p{L}\d_.,]|^\s*(?=\d+[.)]\s))\d+(?:,\d{3})*(?:\.\d+)?/gmu;
 
-export function joinAnswers(answers: readonly Answer[]): Answer {
+export function joinAnswers(answers: readonly Answer[], gap = GAP): Answer {
   let text = '';
   const claims: Claim[] = [];
   for (const answer of answers) {
     if (!answer.text) continue;
-    if (text) text += GAP;
+    if (text) text += gap;
     const shift = text.length;
     claims.push(
       ...answer.claims.map((claim) => ({ ...claim, start: claim.start + shift, end: claim.end + shift })),

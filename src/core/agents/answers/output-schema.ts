@@ -1,13 +1,15 @@
 import { z } from 'zod';
-import type { Evidence } from '../../contracts/answer.ts';
 import type { ModelRequest } from '../../contracts/model.ts';
 import type { ErrorDetail } from '../../errors/fabric-error.ts';
 import { validate } from '../../errors/validate.ts';
 import type { Json, JsonObject, Key } from '../../values/json.ts';
-import { groundFields } from './ground-fields.ts';
+import { groundFields, type GroundedFields, type Grounds } from './ground-fields.ts';
+
+const compiled = new WeakMap<JsonObject, z.ZodType>();
 
 export function checkAgainst(schema: JsonObject, value: Json): ErrorDetail[] {
-  return validate(z.fromJSONSchema(schema), value).problems;
+  if (!compiled.has(schema)) compiled.set(schema, z.fromJSONSchema(schema));
+  return validate(compiled.get(schema)!, value).problems;
 }
 
 export function describeSchema(schema: JsonObject, isGrounded: boolean): string {
@@ -23,18 +25,13 @@ export function formatFor(name: string, schema: JsonObject, isGrounded: boolean)
 }
 
 /** The reply with its references filled in, if there is `evidence`, and all that is wrong with it. */
-export function fitSchema(
-  schema: JsonObject,
-  reply: Json,
-  evidence: Evidence | undefined,
-): { value: Json; problems: ErrorDetail[] } {
-  const compiled = z.fromJSONSchema(schema);
-  const asWritten = validate(compiled, reply).problems;
-  if (!evidence) return { value: reply, problems: asWritten };
+export function fitSchema(schema: JsonObject, reply: Json, evidence: Grounds | undefined): GroundedFields {
+  const asWritten = checkAgainst(schema, reply);
+  if (!evidence) return { value: reply, problems: asWritten, origins: [] };
   const isAt = (loc: readonly Key[]) => (problem: ErrorDetail) => String(problem.loc) === String(loc);
-  const { value, problems } = groundFields(reply, evidence, (loc) => asWritten.some(isAt(loc)));
-  const misfits = validate(compiled, value).problems.filter(({ loc }) => !problems.some(isAt(loc)));
-  return { value, problems: [...misfits, ...problems] };
+  const { value, problems, origins } = groundFields(reply, evidence, (loc) => asWritten.some(isAt(loc)));
+  const misfits = checkAgainst(schema, value).filter(({ loc }) => !problems.some(isAt(loc)));
+  return { value, problems: [...misfits, ...problems], origins };
 }
 
 function holdsNumbers(schema: JsonObject): boolean {
