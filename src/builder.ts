@@ -1,1 +1,15 @@
+export { z } from 'zod';
+export { ask } from './builder/ask.ts';
+export type { Block, Step } from './builder/block.ts';
+export { branch } from './builder/branch.ts';
+export { component, delegate } from './builder/fabric-parts.ts';
+export type { GateOptions } from './builder/gate.ts';
+export { agentSkill, fact, injection, instruction, skill, steering } from './builder/injections.ts';
+export { loop } from './builder/loop.ts';
+export type { Injectable, ToolLike } from './builder/lowering.ts';
+export { agent, llm, type AgentOptions, type LlmOptions } from './builder/model.ts';
+export { each, parallel } from './builder/parallel.ts';
+export { sequence, type StepOptions } from './builder/steps.ts';
+export { tool } from './builder/tool.ts';
+export { workflow, type Workflow } from './builder/workflow.ts';
 export type { ToolContext } from './core/contracts/program.ts';

@@ -2,7 +2,8 @@ import type { Condition, Formula } from '../core/contracts/formula.ts';
 import type { Injection } from '../core/contracts/injection.ts';
 import type { Tool } from '../core/contracts/model-task.ts';
 import type { PlanNode } from '../core/contracts/plan-tree.ts';
-import type { Json, Key } from '../core/values/json.ts';
+import type { ToolFunction } from '../core/contracts/program.ts';
+import type { Key } from '../core/values/json.ts';
 
 // Registered symbols, since a workflow's module may bring its own copy of this package.
 export const AS_NODE: unique symbol = Symbol.for('heddle.asNode');
@@ -35,7 +36,7 @@ export interface Lowering {
   /** A closure or a block, as the node `id`. */
   node(id: string, given: unknown): PlanNode;
   /** Registers a function that may touch the world. `owner` tells one tool used twice from two of one name. */
-  effect(name: string, owner: object, run: (args: Json, context: never) => unknown): void;
+  effect(name: string, owner: object, run: ToolFunction): void;
   /** The place under these keys. */
   at(...keys: Key[]): Lowering;
   problem(type: string, msg: string, hint?: string): void;
