@@ -14,6 +14,7 @@ export interface RunFlags extends GlobalFlags {
   budget?: string[];
   asOf?: string;
   conversation?: string;
+  tenant?: string;
   cache: boolean;
 }
 
@@ -43,6 +44,15 @@ export interface EvalFlags extends GlobalFlags {
 export interface VerifyFlags extends GlobalFlags {
   input?: string[];
   head?: string;
+  workflow?: string;
+}
+
+export interface ResumeFlags extends GlobalFlags {
+  answer?: string;
+  question?: string;
+  workflow?: string;
+  out?: string[];
+  cache: boolean;
 }
 
 export function addRunFlags(command: Command): Command {
@@ -52,12 +62,20 @@ export function addRunFlags(command: Command): Command {
     .option('--budget <name=VALUE>', 'cap the run, such as max_tokens=20000', collect)
     .option('--as-of <YYYY-MM-DD>', 'the date that "last quarter" counts from (default: today)')
     .option('--conversation <ID>', 'start or continue a conversation, with its files and answers')
+    .option('--tenant <ID>', 'whose memory and conversations the run may use')
     .option('--no-cache', 'compute every step again');
 }
 
 export function addOutFlag(command: Command): Command {
   const help = 'write the result: .csv, .tsv, .xlsx, .parquet, .json, .svg, .html (the report) or a folder';
   return command.option('--out <[name=]PATH>', help, collect);
+}
+
+export function addWorkflowFlag(command: Command): Command {
+  return command.option(
+    '--workflow <FILE[#export]>',
+    "the module of the run's workflow, which is loaded and so must be trusted",
+  );
 }
 
 /** Lets a flag be repeated. */

@@ -20,13 +20,14 @@ export async function perform(
   start: (controls: Controls) => Promise<RunResult>,
   flags: GlobalFlags,
   out?: OutRequest,
+  resumeWords = (result: RunResult): string[] => [result.run_id],
 ): Promise<number> {
   const result = await watch(start);
   if (flags.json) printJson(result);
-  else printResult(result);
+  else printResult(result, [...resumeWords(result), ...(flags.fabric ? ['--fabric', flags.fabric] : [])]);
   if (result.status === 'cancelled') sayHowToResume(result.run_id);
   const status = wasMisused(result) ? EXIT_STATUS.usage : EXIT_STATUS[result.status];
-  return out ? Math.max(status, await deliver(result, out, flags)) : status;
+  return out && result.status !== 'paused' ? Math.max(status, await deliver(result, out, flags)) : status;
 }
 
 /** Only a reader knows its options, so a wrong one is found once the run has started. */

@@ -1,19 +1,37 @@
 import type { BlobStore } from '../adapters/store/blobs.ts';
-import { journalFile } from '../adapters/store/home.ts';
+import { journalFile, prepareHome } from '../adapters/store/home.ts';
 import type { Journal } from '../adapters/store/journal-reader.ts';
 import { JournalWriter } from '../adapters/store/journal-writer.ts';
 import { withRunLock } from '../adapters/store/locks.ts';
-import { findRunId, readRun } from '../adapters/store/runs.ts';
-import type { RunRequest, RunResult } from '../core/contracts/run.ts';
+import type { RunRecord } from '../adapters/store/run-record.ts';
+import { findRunId, listRunIds, readRun } from '../adapters/store/runs.ts';
+import { linkWorkflow } from '../adapters/store/workflow-link.ts';
+import type { ProgramCode } from '../core/contracts/program.ts';
+import { isUnfinished, type RunRequest, type RunResult } from '../core/contracts/run.ts';
 import type { FabricSpec } from '../core/contracts/settings.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
-import { own } from '../core/values/json.ts';
+import { isList, isObject, own } from '../core/values/json.ts';
+import { placeAnswer } from './answers.ts';
+import { adopt, checkpointAt, isAhead, withCheckpoint } from './checkpoint.ts';
 import { driveRun, versionsOf, workshopOf } from './drive-run.ts';
+import { NO_PROGRAM } from './handlers/program-code.ts';
 import { expectArtifacts } from './handlers/restore.ts';
 import { checkChangedCode } from './handlers/same-code.ts';
+import { changeIn, findProgram, missingProgram } from './programs/find-program.ts';
+import { rehearse } from './programs/rehearse.ts';
 import { rememberTurn } from './remember-turn.ts';
 import type { ResumeOptions } from './run-options.ts';
 import type { Workspace } from './workspace.ts';
+
+/** A stored run whose lock is held. */
+interface HeldRun {
+  journal: Journal;
+  blobs: BlobStore;
+  /** The journal as it was when the caller asked. */
+  seen: Journal;
+  /** Set when `journal` is a bundle's, and so not yet in this home. */
+  checkpoint: RunRecord | undefined;
+}
 
 /** Goes on with a stored run. Whatever would refuse it does so before its journal is touched. */
 export async function resumeRun(
@@ -22,39 +40,41 @@ export async function resumeRun(
   options: ResumeOptions,
 ): Promise<RunResult> {
   const { home } = workspace;
-  const runId = findRunId(home, ref);
-  if (runId === undefined) throw unknownRun(ref, home);
-  if (options.answer !== undefined) {
-    const msg = `The run ${runId} is not waiting for an answer.`;
-    throw FabricError.of('usage', {
-      loc: ['answer'],
-      type: 'not_waiting',
-      msg,
-      hint: 'Resume it without one.',
-    });
+  if (options.question !== undefined && options.answer === undefined) {
+    const msg = 'A question is named, but there is no answer for it.';
+    throw FabricError.of('usage', { loc: ['answer'], type: 'missing', msg });
   }
+  const bundled = await checkpointAt(workspace, ref);
+  const runId = bundled?.id ?? findRunId(home, ref);
+  if (runId === undefined) throw unknownRun(ref, home);
+  const seen = bundled?.journal ?? (options.answer === undefined ? undefined : readRun(home, runId));
+  prepareHome(home);
   return withRunLock(home, runId, async (blobs) => {
-    const journal = readRun(home, runId);
-    const result = resultOf(journal) ?? (await goOn(workspace, journal, blobs, options));
+    const checkpoint = bundled && isAhead(home, bundled) ? bundled : undefined;
+    const journal = checkpoint?.journal ?? readRun(home, runId);
+    const held = { journal, blobs, seen: seen ?? journal, checkpoint };
+    const standing = standingResult(workspace, held, options);
+    const result = standing ?? (await goOn(workspace, held, options));
     // Even for a finished run, whose process may not have lived to do this.
-    rememberTurn(home, journal.start.request, result);
+    if (!(standing && checkpoint)) rememberTurn(home, journal.start.request, result);
     return result;
   });
 }
 
-function resultOf({ start, head, end }: Journal): RunResult | undefined {
-  if (!end || end.outcome.status === 'cancelled' || end.outcome.status === 'paused') return undefined;
+/** The recorded result, if there is nothing to add to it. */
+function standingResult(workspace: Workspace, held: HeldRun, options: ResumeOptions): RunResult | undefined {
+  const { start, head, end } = held.journal;
+  if (!end || end.outcome.status === 'cancelled') return undefined;
+  if (end.outcome.status === 'paused' && options.answer !== undefined) return undefined;
+  // With no question open, this refuses any answer.
+  placeAnswer(workspace, { ...held, pending: [] }, options);
   return { run_id: start.run_id, head, ...end.outcome };
 }
 
-async function goOn(
-  workspace: Workspace,
-  earlier: Journal,
-  blobs: BlobStore,
-  options: ResumeOptions,
-): Promise<RunResult> {
+async function goOn(workspace: Workspace, held: HeldRun, options: ResumeOptions): Promise<RunResult> {
+  const { journal: earlier, blobs, checkpoint } = held;
   const { start, effects } = earlier;
-  const spec = JSON.parse(Buffer.from(blobs.get(start.spec)).toString()) as FabricSpec;
+  const spec = checkpoint?.spec ?? (JSON.parse(Buffer.from(blobs.get(start.spec)).toString()) as FabricSpec);
   const model = options.model ?? workspace.modelFor(spec.llm);
   if (!model && mayCallModel(spec, start.request)) {
     throw FabricError.of('usage', {
@@ -63,23 +83,66 @@ async function goOn(
       hint: 'Set HEDDLE_BASE_URL as it was when the run started.',
     });
   }
-  const workshop = workshopOf(workspace, spec, blobs);
+  const program = await programOf(workspace, held, options);
+  const workshop = workshopOf(
+    workspace,
+    spec,
+    checkpoint ? withCheckpoint(blobs, checkpoint) : blobs,
+    program,
+  );
   expectArtifacts(workshop, effects.values());
   await checkChangedCode(workshop, effects.values());
+  const needsRehearsal = program !== NO_PROGRAM || options.answer !== undefined;
+  const pending = needsRehearsal ? await rehearse(workshop, earlier) : [];
+  const answers = placeAnswer(workspace, { ...held, pending }, options);
 
+  if (checkpoint) adopt(workspace.home, blobs, checkpoint);
+  if (program.file) linkWorkflow(workspace, start.run_id, program.file);
   const journal = new JournalWriter(journalFile(workspace.home, start.run_id), blobs, earlier);
   journal.append({ type: 'resume', resumed_at: new Date().toISOString(), versions: versionsOf(workspace) });
-  return driveRun(workspace, { start, workshop, journal, blobs, earlier }, { ...options, model });
+  const run = { start, workshop, journal, blobs, earlier, answers };
+  const result = await driveRun(workspace, run, { ...options, model });
+  if (program !== NO_PROGRAM && isUnfinished(result)) workspace.unfinished.set(start.run_id, program);
+  else workspace.unfinished.delete(start.run_id);
+  return result;
+}
+
+async function programOf(
+  workspace: Workspace,
+  { journal: { start }, checkpoint }: HeldRun,
+  { program: given }: ResumeOptions,
+): Promise<ProgramCode & { file?: string | undefined }> {
+  const { target } = start.request;
+  if (target.kind !== 'tree' || (!target.code && given === undefined)) return NO_PROGRAM;
+  const ownRunId =
+    checkpoint && !listRunIds(workspace.home).includes(start.run_id) ? undefined : start.run_id;
+  const kept = given === undefined && ownRunId !== undefined && workspace.unfinished.get(ownRunId);
+  if (kept) return kept;
+  const found = await findProgram(workspace, { target, given, ownRunId });
+  if (!found) throw FabricError.of('usage', missingProgram(target));
+  const { program, file } = found;
+  const msg = changeIn(target, program);
+  if (msg === undefined) return { functions: program.functions, tools: program.tools, file };
+  const hint =
+    'Resume with the workflow as it was when the run started (--workflow FILE), or start a new run.';
+  throw FabricError.of('usage', { type: 'code_changed', msg, hint });
 }
 
 function mayCallModel({ skills }: FabricSpec, { has_model: hasModel, target }: RunRequest): boolean {
-  return hasModel && !(target.kind === 'skill' && own(skills, target.name)?.runtime === 'code');
+  const isCode = (name: unknown): boolean => own(skills, String(name))?.runtime === 'code';
+  const usesModel = (part: unknown): boolean => {
+    if (!isObject(part)) return isList(part) && part.some(usesModel);
+    if (part.kind === 'model' || part.kind === 'agent') return true;
+    return (part.kind === 'step' && !isCode(part.component)) || Object.values(part).some(usesModel);
+  };
+  if (target.kind === 'tree') return hasModel && usesModel(target.tree);
+  return hasModel && !(target.kind === 'skill' && isCode(target.name));
 }
 
 function unknownRun(ref: string, home: string): FabricError {
   return FabricError.of('usage', {
     type: 'unknown_run',
     msg: `There is no run ${ref === 'last' ? 'yet' : JSON.stringify(ref)} in ${home}.`,
-    hint: 'Give an id, its start, or "last", in the folder or the HEDDLE_HOME where the run was made.',
+    hint: 'Give a bundle, or an id, its start, or "last" in the folder or the HEDDLE_HOME where the run was made.',
   });
 }

@@ -2,12 +2,19 @@ import { existsSync, statSync } from 'node:fs';
 import { zipSync, type Zippable } from 'fflate';
 import { writeAtomically } from '../../adapters/store/files.ts';
 import { sha256 } from '../../adapters/store/hash.ts';
+import { isUnfinished } from '../../core/contracts/run.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { citedRuns } from '../record/earlier.ts';
-import { blobsOf, type RunRecord } from '../record/run-record.ts';
+import { blobsOf, type RunRecord } from '../../adapters/store/run-record.ts';
 import type { Exported } from './exported.ts';
-import { blobName, journalName, MANIFEST, manifestText, MAX_UNPACKED_BYTES } from './format.ts';
-import { openBundle } from './read.ts';
+import {
+  blobName,
+  journalName,
+  MANIFEST,
+  manifestText,
+  MAX_UNPACKED_BYTES,
+} from '../../adapters/store/bundle/format.ts';
+import { openBundle } from '../../adapters/store/bundle/read.ts';
 
 /** Zip keeps local times. A fixed one makes the same run give the same bytes anywhere. */
 const FIXED_TIME = '2000-01-01T12:00:00';
@@ -37,6 +44,11 @@ export function exportRecord(record: RunRecord, file: string): Exported {
 
 function withCitedRuns(record: RunRecord): RunRecord[] {
   const runs = new Map([[record.id, record]]);
+  // Which turns an unfinished run will cite is not yet known.
+  if (!record.outcome || isUnfinished(record.outcome)) {
+    const turns = record.journal.start.request.conversation?.turns ?? [];
+    for (const run of turns.flatMap(({ run_id: id }) => record.earlier(id) ?? [])) runs.set(run.id, run);
+  }
   for (const citing of runs.values()) for (const { run } of citedRuns(citing)) runs.set(run.id, run);
   return [...runs.values()];
 }

@@ -2,7 +2,7 @@ import type { CodeRegistry } from '../../adapters/code/registry.ts';
 import type { RunOutcome, StepRecord, ValueRecord } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { suggest } from '../../core/errors/suggest.ts';
-import type { RunRecord } from '../record/run-record.ts';
+import type { RunRecord } from '../../adapters/store/run-record.ts';
 import { workshopFor } from '../record/workshop.ts';
 
 export interface Output {

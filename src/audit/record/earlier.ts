@@ -1,7 +1,7 @@
 import { damaged } from '../../adapters/store/blobs.ts';
 import type { Turn } from '../../core/contracts/run.ts';
 import { EARLIER_RUN } from '../../fabric/conversation.ts';
-import type { RunRecord } from './run-record.ts';
+import type { RunRecord } from '../../adapters/store/run-record.ts';
 
 /** The earlier runs of its conversation that a run's answer takes numbers from. */
 export function citedRuns(record: RunRecord): { turn: Turn; run: RunRecord }[] {

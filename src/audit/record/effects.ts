@@ -2,8 +2,11 @@ import type { EffectEntry } from '../../adapters/store/journal-format.ts';
 import { totalUsage } from '../../core/agents/summary.ts';
 import type { Usage } from '../../core/contracts/run.ts';
 import type { EffectKind, ValueOf } from '../../core/runtime/effects.ts';
+import { groupBy } from '../../core/values/group-by.ts';
 import { frameOf } from './paths.ts';
-import type { RunRecord } from './run-record.ts';
+import type { RunRecord } from '../../adapters/store/run-record.ts';
+
+const framesByJournal = new WeakMap<RunRecord['journal'], Map<string, EffectEntry[]>>();
 
 /** In the journal's order. With `frame`, only that agent's or step's own. */
 export function effectsOf<Kind extends EffectKind>(
@@ -11,9 +14,13 @@ export function effectsOf<Kind extends EffectKind>(
   kind: Kind,
   frame?: string,
 ): EffectEntry<Kind>[] {
-  return [...journal.effects.values()].filter(
-    (entry) => entry.kind === kind && (frame === undefined || frameOf(entry) === frame),
-  ) as EffectEntry<Kind>[];
+  const entries = frame === undefined ? [...journal.effects.values()] : (framesOf(journal).get(frame) ?? []);
+  return entries.filter((entry) => entry.kind === kind) as EffectEntry<Kind>[];
+}
+
+function framesOf(journal: RunRecord['journal']): Map<string, EffectEntry[]> {
+  if (!framesByJournal.has(journal)) framesByJournal.set(journal, groupBy(journal.effects.values(), frameOf));
+  return framesByJournal.get(journal)!;
 }
 
 /** The values of the effects that succeeded. */

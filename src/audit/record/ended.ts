@@ -1,6 +1,6 @@
 import type { RunOutcome } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
-import type { RunRecord } from './run-record.ts';
+import type { RunRecord } from '../../adapters/store/run-record.ts';
 
 export type EndedRun = RunRecord & { outcome: RunOutcome };
 

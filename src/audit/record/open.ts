@@ -4,10 +4,10 @@ import { BlobStore } from '../../adapters/store/blobs.ts';
 import { journalFile } from '../../adapters/store/home.ts';
 import { findRunId } from '../../adapters/store/runs.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
-import { openBundle } from '../bundle/read.ts';
-import { readRecord, type RunRecord, type Shelf } from './run-record.ts';
+import { openBundle } from '../../adapters/store/bundle/read.ts';
+import { readRecord, type RunRecord, type Shelf } from '../../adapters/store/run-record.ts';
 
-export { blobsOf, type RunRecord } from './run-record.ts';
+export { blobsOf, type RunRecord } from '../../adapters/store/run-record.ts';
 
 /** `ref` is a run's id, the start of one, `last`, or a bundle's path. */
 export function openRecord(ref: string, { home, cwd }: { home: string; cwd: string }): RunRecord {

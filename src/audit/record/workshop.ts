@@ -5,7 +5,7 @@ import { Artifacts } from '../../fabric/handlers/artifacts.ts';
 import { NO_PROGRAM } from '../../fabric/handlers/program-code.ts';
 import { expectArtifacts } from '../../fabric/handlers/restore.ts';
 import type { Workshop } from '../../fabric/handlers/workshop.ts';
-import type { RunRecord } from './run-record.ts';
+import type { RunRecord } from '../../adapters/store/run-record.ts';
 
 /** The recorded spec and blobs with the auditor's own code. It takes nothing else from the journal. */
 export function emptyWorkshop({ spec, blobs }: RunRecord, code: CodeRegistry): Workshop {

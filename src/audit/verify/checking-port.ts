@@ -12,8 +12,12 @@ import {
 } from '../../core/runtime/effects.ts';
 import { recheckPlan, recheckReply, rephrase, replan } from './advice.ts';
 import { different, problemOf } from './finding.ts';
+import { recheckAnswer, reevaluate } from './program.ts';
 import { recompute } from './recompute.ts';
 import type { Replay } from './replay.ts';
+
+/** Their requests are data, not Heddle's wording, so no other release excuses a difference. */
+const ASKED_EXACTLY: ReadonlySet<EffectKind> = new Set(['read', 'tool', 'answer']);
 
 /** Computes pure effects afresh and answers the rest from the journal. It has no way to reach the world. */
 export class CheckingPort implements EffectPort {
@@ -50,14 +54,14 @@ export class CheckingPort implements EffectPort {
     throw FabricError.of('journal', { ...problemOf(error), ...this.#placeOf(path) });
   }
 
-  async #answer({ path, kind, request }: Effect, interrupts: Interrupts): Promise<Outcome<unknown>> {
+  async #answer({ path, kind, request, state }: Effect, interrupts: Interrupts): Promise<Outcome<unknown>> {
     const { replay } = this;
     const recorded = replay.record.journal.effects.get(path);
     if (recorded?.kind !== kind) throw different([path], 'The run asks for this, but the record lacks it.');
     if (recorded.kind === 'verdict')
       recheckReply(replay, recorded, (request as RequestOf<'verdict'>).problems);
     const loc = [path, 'request'];
-    if (isPure(kind) || kind === 'read') replay.compare.same(loc, recorded.request, request);
+    if (isPure(kind) || ASKED_EXACTLY.has(kind)) replay.compare.same(loc, recorded.request, request);
     else replay.compare.worded(`what was asked in "${kind}" effects`, loc, recorded.request, request);
 
     // From here on the request is the run's own, since the recorded one may differ in its wording.
@@ -67,6 +71,12 @@ export class CheckingPort implements EffectPort {
       case 'compute':
       case 'view':
         return recompute(replay, entry, interrupts);
+      case 'evaluate':
+        await reevaluate(replay, entry, state!, interrupts);
+        break;
+      case 'answer':
+        recheckAnswer(entry);
+        break;
       case 'check':
         await recheckPlan(replay, entry);
         break;

@@ -1,5 +1,5 @@
 import { damaged } from '../../adapters/store/blobs.ts';
-import type { RunOutcome } from '../../core/contracts/run.ts';
+import { isUnfinished, type RunOutcome } from '../../core/contracts/run.ts';
 import { blobsOf, type RunRecord } from '../record/open.ts';
 import { finding } from './finding.ts';
 
@@ -12,7 +12,7 @@ export function checkBlobs({ journal, blobs, file }: RunRecord): void {
 
 export function finalOutcome({ journal, outcome, file }: RunRecord): RunOutcome {
   const { entries, isTorn } = journal;
-  const closing = entries.findIndex((entry) => entry.type === 'end' && !isOpen(entry.outcome));
+  const closing = entries.findIndex((entry) => entry.type === 'end' && !isUnfinished(entry.outcome));
   if (closing >= 0 && (isTorn || closing < entries.length - 1)) {
     throw damaged('The journal goes on after the run has ended.', { file, line: closing + 2 });
   }
@@ -20,8 +20,4 @@ export function finalOutcome({ journal, outcome, file }: RunRecord): RunOutcome 
   const how = outcome ? `it is ${outcome.status}` : 'its journal has no closing line';
   const hint = outcome ? undefined : 'It crashed, is still going, or lost its last lines.';
   throw finding('unfinished_run', [], `The run did not finish: ${how}.`, hint);
-}
-
-function isOpen({ status }: RunOutcome): boolean {
-  return status === 'paused' || status === 'cancelled';
 }

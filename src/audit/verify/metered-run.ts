@@ -1,4 +1,5 @@
 import { damaged } from '../../adapters/store/blobs.ts';
+import type { PlanTree } from '../../core/contracts/plan-tree.ts';
 import type { RunTarget } from '../../core/contracts/run.ts';
 import type { EffectPort } from '../../core/runtime/effects.ts';
 import type { Run } from '../../core/runtime/place.ts';
@@ -35,9 +36,11 @@ export function meteredRun({ spec, journal, outcome, bytes, file }: RunRecord, p
 
 function meteredTarget(target: RunTarget, spend: <T>(value: T) => T): RunTarget {
   if (target.kind !== 'tree') return target;
-  return JSON.parse(JSON.stringify(target), (_, value: unknown) => {
+  // Only nodes are metered, since data such as a payload may have a `kind` too.
+  const tree = JSON.parse(JSON.stringify(target.tree), (_, value: unknown) => {
     if (!isObject(value) || !Object.hasOwn(value, 'kind')) return value;
     const { kind } = value;
     return Object.defineProperty(value, 'kind', { enumerable: true, get: () => spend(kind) });
-  }) as RunTarget;
+  }) as PlanTree;
+  return { ...target, tree };
 }

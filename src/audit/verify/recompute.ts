@@ -62,20 +62,34 @@ function perform({ workshop }: Replay, entry: PureEntry): Promise<ValueOf<PureEn
 
 /** Whether a step failed for a cause outside its code and data, and one that could have applied to it. */
 function didNotRun(
-  { record }: Replay,
+  replay: Replay,
   { request }: EffectEntry<'compute'>,
   error: ErrorReport,
-  { stops, deadline }: Interrupts,
+  interrupts: Interrupts,
 ): boolean {
   if (error.category === 'spec') return true;
   if (error.details[0]?.type === 'path_not_allowed') return request.model_written;
+  return wasCutShort(replay, error, interrupts);
+}
+
+/** Whether a failure is an interruption, and one that could have applied here. */
+export function wasCutShort(
+  { record }: Replay,
+  error: ErrorReport,
+  { stops, deadline }: Interrupts,
+): boolean {
   if (!wasInterrupted(error)) return false;
   if (error.category === 'budget') return record.spec.budget.max_wall_time_sec !== null;
   return error.category === 'cancelled' ? stops.length > 0 : deadline !== undefined;
 }
 
 /** A failure names files of the machine that it happened on, and a crash is worded by the engine. */
-function sameFailure({ compare }: Replay, path: string, recorded: ErrorReport, fresh: ErrorReport): Done {
+export function sameFailure(
+  { compare }: Replay,
+  path: string,
+  recorded: ErrorReport,
+  fresh: ErrorReport,
+): Done {
   const isCrash = fresh.details[0]?.type === 'code_error';
   const portable = ({ message, details }: ErrorReport): object => ({
     message: isCrash ? '' : message,

@@ -11,4 +11,6 @@ export interface Replay {
   /** The auditor's own fabric. */
   installed: LoadedSpecs;
   compare: Comparer;
+  /** Says so if a workflow's module is not the one that made the run. */
+  programChange?: string | undefined;
 }

@@ -10,7 +10,8 @@ const OTHER_FABRIC = 'If the run had a skill of its own by this name, name its f
 /** A replay follows the recorded spec, so each skill that ran is held to the installed one of its name. */
 export function checkSkills(replay: Replay, steps: readonly StepRecord[]): void {
   const { record, installed, compare } = replay;
-  for (const name of new Set(steps.map(({ component }) => component))) {
+  // A tool may have the name of a skill.
+  for (const name of new Set(steps.flatMap(({ kind, component }) => (kind ? [] : component)))) {
     const recorded = own(record.spec.skills, name);
     const known = own(installed.spec.skills, name);
     if (!recorded) continue;

@@ -9,7 +9,7 @@ import type { PureKind } from '../../fabric/handlers/performers.ts';
 
 export function substanceOfRun(outcome: RunOutcome): object {
   return {
-    ...pick(outcome, 'status', 'answer', 'outputs', 'usage'),
+    ...pick(outcome, 'status', 'answer', 'outputs', 'output', 'usage'),
     inputs: outcome.inputs.map((input) => pick(input, 'name', 'file', 'hash', 'type', 'rows', 'columns')),
     steps: outcome.steps.map(substanceOfStep),
     agents: outcome.agents.map((agent) =>
@@ -30,9 +30,9 @@ export function substanceOfEffect(outcome: Outcome<ValueOf<PureKind>>): object {
 
 function substanceOfStep(step: StepRecord): object {
   return {
-    ...pick(step, 'id', 'path', 'component', 'status', 'params', 'inputs', 'outputs'),
+    ...pick(step, 'id', 'path', 'kind', 'component', 'status', 'params', 'inputs', 'outputs'),
     ...pick(step, 'uses', 'basis', 'constants'),
-    result: withoutWarnings(step.result),
+    result: step.kind ? step.result : withoutWarnings(step.result),
     ...(step.error && { error: substanceOfError(step.error) }),
   };
 }

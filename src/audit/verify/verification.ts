@@ -1,3 +1,4 @@
+import type { Program } from '../../core/contracts/program.ts';
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
 
 /** Why a run did not verify. */
@@ -8,17 +9,24 @@ export interface VerifyOptions {
   head?: string | undefined;
   /** Your own copy of each input, as a path by the input's name. */
   inputs?: Record<string, string> | Map<string, string> | undefined;
+  /** Your own copy of the run's workflow, or its module as `FILE[#export]`. */
+  program?: Program | string | undefined;
 }
 
 export interface Tally {
   /** Computed again. */
   inputs: number;
   steps: number;
+  /** Calls of a workflow's functions. */
+  functions: number;
   claims: number;
   earlier_runs: number;
   /** Taken from the record, since nothing can make them again. */
   model_calls: number;
   outside_calls: number;
+  tool_calls: number;
+  /** People's answers and approvals. */
+  answers: number;
 }
 
 export interface Verification {

@@ -15,6 +15,7 @@ import { failedWith, problemOf } from './finding.ts';
 import { checkBlobs, finalOutcome } from './integrity.ts';
 import { meteredRun } from './metered-run.ts';
 import { checkPins } from './pins.ts';
+import { codeFor, type Named } from './program.ts';
 import type { Replay } from './replay.ts';
 import { checkSkills } from './skills.ts';
 import { substanceOfRun } from './substance.ts';
@@ -22,7 +23,7 @@ import { checkCarriedPaths, checkTurn } from './turns.ts';
 import type { Tally, Verification, VerifyOptions } from './verification.ts';
 
 /** Whoever checks a run: their fabric, and by default this version of Heddle. */
-export type Auditor = Pick<Workspace, 'specs' | 'code' | 'cwd'> & { version?: string };
+export type Auditor = Pick<Workspace, 'specs' | 'code' | 'cwd' | 'home' | 'workflows'> & { version?: string };
 
 /** Rejects only for wrong options. Whatever is wrong with the record is in the result. */
 export async function verifyRecord(
@@ -33,7 +34,7 @@ export async function verifyRecord(
   const notes = new Map<string, string[]>();
   try {
     await checkPins(record, options, auditor.cwd);
-    const outcome = await checkRun(record, auditor, notes);
+    const outcome = await checkRun(record, auditor, { program: options.program, isBinding: true }, notes);
     return {
       run_id: record.id,
       head: record.journal.head,
@@ -55,6 +56,7 @@ export async function verifyRecord(
 async function checkRun(
   record: RunRecord,
   auditor: Auditor,
+  named: Named,
   notes: Map<string, string[]>,
 ): Promise<RunOutcome> {
   checkBlobs(record);
@@ -62,7 +64,7 @@ async function checkRun(
   const turns = record.journal.start.request.conversation?.turns ?? [];
   checkCarriedPaths(turns);
 
-  const replay = replayOf(record, auditor);
+  const replay = await replayOf(record, auditor, named);
   const { compare } = replay;
   const fresh = await conductAgain(replay);
   checkSkills(replay, fresh.steps);
@@ -72,7 +74,10 @@ async function checkRun(
   compare.worded('its other wording', ['outcome'], withoutProse(recorded), withoutProse(fresh));
 
   for (const { turn, run } of citedRuns(record)) {
-    if (!notes.has(run.id)) await checkRun(run, auditor, notes).catch((error) => rethrowIn(run.id, error));
+    if (!notes.has(run.id))
+      await checkRun(run, auditor, { ...named, isBinding: false }, notes).catch((error) =>
+        rethrowIn(run.id, error),
+      );
     checkTurn(compare, turns.indexOf(turn), turn, run, finalOutcome(run));
   }
   notes.set(record.id, compare.notes);
@@ -93,17 +98,20 @@ async function conductAgain(replay: Replay): Promise<RunOutcome> {
   return outcome;
 }
 
-function replayOf(record: RunRecord, auditor: Auditor): Replay {
+async function replayOf(record: RunRecord, auditor: Auditor, named: Named): Promise<Replay> {
   const { specs, code } = auditor;
   // A record may not grant itself more of this machine than the auditor's own fabric allows.
   const limits = mapValues({ ...specs.spec.limits }, (limit, name) =>
     Math.min(limit, own({ ...record.spec.limits }, name) ?? limit),
   ) as unknown as Limits;
+  const compare = new Comparer(otherRelease(record, auditor));
+  const { program, change } = await codeFor(record, auditor, named, compare);
   return {
     record,
-    workshop: { ...emptyWorkshop(record, code), spec: { ...record.spec, limits } },
+    workshop: { ...emptyWorkshop(record, code), program, spec: { ...record.spec, limits } },
     installed: specs,
-    compare: new Comparer(otherRelease(record, auditor)),
+    compare,
+    programChange: change,
   };
 }
 
@@ -143,9 +151,12 @@ function tally({ journal }: RunRecord, outcome: RunOutcome, earlierRuns: number)
   return {
     inputs: count('load'),
     steps: count('compute'),
+    functions: count('evaluate'),
     claims: outcome.answer.claims.length,
     earlier_runs: earlierRuns,
     model_calls: count('model'),
-    outside_calls: count('read', 'function'),
+    outside_calls: count('read', 'function', 'recall', 'search', 'remember'),
+    tool_calls: count('tool'),
+    answers: count('answer'),
   };
 }

@@ -10,7 +10,8 @@ export async function exportRun(ref: string, flags: GlobalFlags & { out?: string
   const run = await openRun(ref);
   const out = flags.out ?? `${run.id}.heddle.zip`;
   const exported = await run.export(out);
-  if (['paused', 'cancelled', undefined].includes(run.result?.status)) {
+  const status = run.result?.status;
+  if (status === 'cancelled' || status === undefined) {
     printWarning('The run did not finish, so it will not verify.');
   }
   if (flags.json) {
@@ -21,6 +22,7 @@ export async function exportRun(ref: string, flags: GlobalFlags & { out?: string
   const lines = [
     `Wrote ${out}: run ${run.id}${earlier.length > 0 ? ` and ${count(earlier.length, 'earlier run')}` : ''}.`,
     `It holds the data${inputs.length > 0 ? ` (all of ${inputs.join(', ')})` : ''}, the fabric's Markdown, and every prompt and reply.`,
+    ...(status === 'paused' ? [`The run is paused. To go on with it elsewhere: heddle resume ${out}`] : []),
     `Send its hash by another way, for --head: ${head}`,
   ];
   print(printable(lines.join('\n')));

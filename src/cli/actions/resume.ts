@@ -1,16 +1,27 @@
+import type { Pending, RunResult } from '../../core/contracts/run.ts';
+import type { Json } from '../../core/values/json.ts';
 import { fabricOf } from '../../fabric/fabric.ts';
-import type { GlobalFlags } from '../flags.ts';
+import { parseAnswer } from '../arguments/answer.ts';
+import type { ResumeFlags } from '../flags.ts';
 import { parseOut } from '../out/destinations.ts';
 import { perform } from '../perform.ts';
 import { openAndWarn } from '../workspace.ts';
 
-export async function resume(
-  ref: string,
-  flags: GlobalFlags & { answer?: string; cache: boolean; out?: string[] },
-): Promise<number> {
+export async function resume(ref: string, flags: ResumeFlags): Promise<number> {
   const workspace = await openAndWarn(flags);
   const out = parseOut(flags.out, [], workspace);
-  const fabric = fabricOf(workspace);
-  const { answer, cache } = flags;
-  return perform((controls) => fabric.resume(ref, { answer, cache, ...controls }), flags, out);
+  const { answer: text, question, workflow, cache } = flags;
+  const answer = text === undefined ? undefined : (asked: Pending): Json => parseAnswer(text, asked);
+  const options = { answer, question, program: workflow, cache };
+  // A bundle that was only looked at has not been taken into this home.
+  const wordsFor = ({ run_id: id }: RunResult): string[] => [
+    text === undefined && ref !== 'last' && !id.startsWith(ref) ? ref : id,
+    ...(workflow === undefined ? [] : ['--workflow', workflow]),
+  ];
+  return perform(
+    (controls) => fabricOf(workspace).resume(ref, { ...options, ...controls }),
+    flags,
+    out,
+    wordsFor,
+  );
 }

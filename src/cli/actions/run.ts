@@ -1,6 +1,9 @@
 import { own } from '../../core/values/json.ts';
 import { fabricOf } from '../../fabric/fabric.ts';
+import { isModuleRef, openProgram } from '../../fabric/programs/open-program.ts';
+import { startProgram } from '../../fabric/programs/start-program.ts';
 import { parseParams } from '../arguments/params.ts';
+import { parsePayload, payloadFileOf, type PayloadFlags } from '../arguments/payload.ts';
 import { pathsOf } from '../arguments/inputs.ts';
 import { runOptionsOf } from '../arguments/run-options.ts';
 import { usageError } from '../arguments/usage-error.ts';
@@ -16,7 +19,7 @@ const DATA_FILE = /\.(csv|tsv|xlsx|jsonl|parquet|gz)$/i;
 export async function run(
   target: string,
   words: readonly string[],
-  flags: RunFlags & { param?: string[] },
+  flags: RunFlags & PayloadFlags,
 ): Promise<number> {
   if (DATA_FILE.test(target)) {
     const hint = `Name the skill or agent first: heddle run summary ${target}`;
@@ -24,11 +27,19 @@ export async function run(
   }
   const { text: instruction, files } = sortWords(words, `heddle run ${target}`);
   const workspace = await openAndWarn(flags);
+  const out = parseOut(flags.out, [target, ...pathsOf(files, flags), ...payloadFileOf(flags)], workspace);
+  if (isModuleRef(target)) {
+    const opened = await openProgram(workspace, target);
+    const payload = await parsePayload(flags, opened.program, workspace);
+    const options = { payload, instruction, ...(await runOptionsOf(files, flags, workspace)) };
+    return perform((controls) => startProgram(workspace, opened, { ...options, ...controls }), flags, out);
+  }
+  if (flags.payload !== undefined)
+    throw usageError('bad_flag', 'Only a workflow takes --payload.', 'A skill takes --param name=VALUE.');
   const skill = own(workspace.specs.spec.skills, target);
   const params = parseParams(flags.param, skill?.params ?? {});
   if (instruction !== undefined && skill?.runtime === 'code')
     printWarning(`The skill "${target}" does not read "${instruction}". Use --param, or "heddle ask".`);
-  const out = parseOut(flags.out, [target, ...pathsOf(files, flags)], workspace);
   const options = { params, instruction, ...(await runOptionsOf(files, flags, workspace)) };
   return perform((controls) => fabricOf(workspace).run(target, { ...options, ...controls }), flags, out);
 }

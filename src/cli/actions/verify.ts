@@ -12,7 +12,11 @@ import { recordNamed } from '../record.ts';
 import { openAndWarn } from '../workspace.ts';
 
 export async function verify(ref: string, flags: VerifyFlags): Promise<number> {
-  const options = { head: flags.head, inputs: assignments('--input', flags.input, 'data=sales.csv') };
+  const options = {
+    program: flags.workflow,
+    head: flags.head,
+    inputs: assignments('--input', flags.input, 'data=sales.csv'),
+  };
   let record: RunRecord | undefined;
   let verification: Verification;
   try {

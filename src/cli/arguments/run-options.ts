@@ -18,7 +18,8 @@ export async function runOptionsOf(
     const bytes = await bytesAt(path, workspace);
     inputs.set(name, { bytes, name: path === STDIN ? 'stdin' : path, options });
   }
-  return { inputs, budget, cache: flags.cache, asOf: flags.asOf, conversation: flags.conversation };
+  const { cache, asOf, conversation, tenant } = flags;
+  return { inputs, budget, cache, asOf, conversation, tenant };
 }
 
 export async function bytesAt(path: string, workspace: Workspace): Promise<Uint8Array> {

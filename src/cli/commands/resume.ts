@@ -1,19 +1,24 @@
 import type { Command } from 'commander';
-import { addOutFlag, examples, type GlobalFlags } from '../flags.ts';
+import { addOutFlag, addWorkflowFlag, examples, type ResumeFlags } from '../flags.ts';
 
 export function addResume(program: Command): void {
-  const command = addOutFlag(program.command('resume'))
-    .summary('go on with a run that was cancelled or crashed')
+  const command = addWorkflowFlag(addOutFlag(program.command('resume')))
+    .summary('go on with a run that is paused, was cancelled or crashed')
     .description('Go on with a run from its record. No recorded call is made again.')
-    .argument('<RUN>', 'an id, its start, or "last"')
-    .option('--answer <VALUE>', 'the answer that a paused run is waiting for')
+    .argument('<RUN>', 'an id, its start, "last", or a bundle')
+    .option('--answer <VALUE>', 'the answer that a paused run is waiting for: JSON, else text; yes or no')
+    .option('--question <PATH>', 'the question that the answer is for, if several are waiting')
     .option('--no-cache', 'do not use the step cache')
-    .addHelpText('after', examples('heddle resume last', 'heddle resume 20260301-0915 --json'))
+    .addHelpText(
+      'after',
+      examples(
+        'heddle resume last',
+        'heddle resume 20260301-0915 --answer yes',
+        'heddle resume run.zip --workflow flows.ts --answer 250',
+      ),
+    )
     .action(async (ref: string) => {
       const { resume } = await import('../actions/resume.ts');
-      const flags = command.optsWithGlobals<
-        GlobalFlags & { answer?: string; cache: boolean; out?: string[] }
-      >();
-      process.exitCode = await resume(ref, flags);
+      process.exitCode = await resume(ref, command.optsWithGlobals<ResumeFlags>());
     });
 }

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import { collect, examples, type VerifyFlags } from '../flags.ts';
+import { addWorkflowFlag, collect, examples, type VerifyFlags } from '../flags.ts';
 
 export function addVerify(program: Command): void {
-  const command = program
-    .command('verify')
+  const command = addWorkflowFlag(program.command('verify'))
     .summary('compute a run again, and compare')
     .description('Compute a run again from its record, and compare bit for bit. It needs no model.')
     .argument('<RUN>', 'an id, its start, "last", or a bundle')
@@ -15,6 +14,7 @@ export function addVerify(program: Command): void {
         'heddle verify last',
         'heddle verify last --input data=penguins.csv',
         'heddle verify run.zip --head 3f9a0c41d27b',
+        'heddle verify run.zip --workflow flows.ts',
       ),
     )
     .action(async (ref: string) => {

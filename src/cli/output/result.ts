@@ -3,17 +3,22 @@ import type { RunResult, Usage } from '../../core/contracts/run.ts';
 import { describeError, type ErrorReport } from '../../core/errors/fabric-error.ts';
 import { count } from '../../core/grounding/count.ts';
 import { renderMarkdown } from './markdown.ts';
+import { renderQuestion } from './questions.ts';
 import { print, printError } from './streams.ts';
 import { printable, styleOf, type Style } from './style.ts';
 import { wrapAfter } from './wrap.ts';
 
-/** The answer, its warnings, its errors, how it was computed, and the run that holds it. */
-export function printResult(result: RunResult): void {
+/**
+ * The answer, its warnings, its errors, how it was computed, any questions, and the run that holds it.
+ * `resume` is what follows `heddle resume` to name the run.
+ */
+export function printResult(result: RunResult, resume: readonly string[] = [result.run_id]): void {
   const style = styleOf(process.stdout);
   const opening = [renderMarkdown(result.answer.text, style), renderWarnings(result.warnings, style)];
   for (const section of opening.filter(Boolean)) print(`${section}\n`);
   for (const error of result.errors) printError(`${renderError(error, styleOf(process.stderr))}\n`);
   if (result.method.length > 0) print(`${renderMethod(result.method, style)}\n`);
+  for (const question of result.pending ?? []) print(`${renderQuestion(question, resume, style)}\n`);
   print(style.dim(describeRun(result)));
 }
 

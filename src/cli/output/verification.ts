@@ -50,12 +50,21 @@ export function printVerification(
 
 function describeChecks(checked: Tally, { head, inputs }: Pins): string[] {
   const { model_calls: calls, outside_calls: outside, earlier_runs: earlier } = checked;
-  const replayed = [calls > 0 && count(calls, 'model call'), outside > 0 && count(outside, 'outside call')];
+  const { tool_calls: tools, answers, functions } = checked;
+  const replayed = [
+    calls > 0 && count(calls, 'model call'),
+    outside > 0 && count(outside, 'outside call'),
+    tools > 0 && count(tools, 'tool call'),
+    answers > 0 && count(answers, 'answer'),
+  ].filter((part) => part !== false);
   return [
-    `Read ${count(checked.inputs, 'input')} and computed ${count(checked.steps, 'step')} again, bit for bit.`,
+    (functions === 0 || checked.inputs + checked.steps > 0) &&
+      `Read ${count(checked.inputs, 'input')} and computed ${count(checked.steps, 'step')} again, bit for bit.`,
+    functions > 0 &&
+      `Made ${count(functions, 'call')} of the workflow's functions again, with the same results.`,
     checked.claims > 0 && `Wrote the same answer again, with its ${count(checked.claims, 'number')}.`,
     earlier > 0 && `Verified ${count(earlier, 'earlier run')} that it cites.`,
-    calls + outside > 0 && `Took ${replayed.filter(Boolean).join(' and ')} from the record.`,
+    replayed.length > 0 && `Took ${new Intl.ListFormat('en-GB').format(replayed)} from the record.`,
     ...[...inputs.values()].map((file) => `${file} is the file that the run read.`),
     head === undefined
       ? 'Without --head, this shows a consistent record, not that it is the one you were told of.'

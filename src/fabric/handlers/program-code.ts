@@ -8,6 +8,9 @@ import type { Workshop } from './workshop.ts';
 
 export const NO_PROGRAM: ProgramCode = { functions: {}, tools: {} };
 
+export const IMPURE_HINT =
+  'Whatever reads the clock, a random number or the outside world belongs in a tool, whose result is recorded.';
+
 /** Calls a program's pure function, and notes what it reads. */
 export async function evaluateFunction(
   { program, spec }: Workshop,

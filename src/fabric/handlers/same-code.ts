@@ -53,13 +53,25 @@ function describeChange(recorded: Made, fresh: Made): string | undefined {
 }
 
 /** Stops short of work whose code is absent. As a failed step, it would end the run for good. */
-export function requiringCode(live: EffectPort, { spec, code }: Workshop, installed: object): EffectPort {
+export function requiringCode(
+  live: EffectPort,
+  { spec, code, program }: Workshop,
+  installed: object,
+): EffectPort {
   const isAbsent = (name: string): boolean =>
     own(spec.skills, name)?.runtime === 'code' && !Object.hasOwn(installed, name);
   const absentFor = ({ kind, request }: Effect): string | undefined => {
     if (kind === 'function') {
       const { name } = request as RequestOf<'function'>;
       return own(code.functions, name) ? undefined : name;
+    }
+    if (kind === 'evaluate') {
+      const { call } = request as RequestOf<'evaluate'>;
+      return own(program.functions, call) ? undefined : call;
+    }
+    if (kind === 'tool') {
+      const { name } = request as RequestOf<'tool'>;
+      return own(program.tools, name) ? undefined : name;
     }
     const steps =
       kind === 'check' ? valueAt((request as RequestOf<'check'>).plan, ['steps']) : [request as Json];

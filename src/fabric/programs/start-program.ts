@@ -1,5 +1,6 @@
 import type { RunResult } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
+import { checkTree } from '../../core/plan/check-tree.ts';
 import type { Json, JsonObject } from '../../core/values/json.ts';
 import { toJson } from '../handlers/to-json.ts';
 import type { RunOptions } from '../run-options.ts';
@@ -22,8 +23,11 @@ export async function startProgram(
   { program, file, source }: OpenProgram,
   options: ProgramOptions,
 ): Promise<RunResult> {
+  const { spec } = workspace.specs;
   const { name, tree, functions, tools } = program;
   refuseBrokenSettings(workspace);
+  const problems = checkTree(tree, spec);
+  if (problems.length > 0) throw new FabricError('spec', `The workflow "${name}" cannot be run.`, problems);
 
   const plain = (value: unknown): Json => givenJson(value, 'payload', workspace);
   const given = plain(payloadOf(options));

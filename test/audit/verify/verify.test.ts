@@ -18,7 +18,17 @@ test('a run verifies with no model and no input file, and nothing is written', a
     status: 'verified',
     problem: null,
     notes: [],
-    checked: { inputs: 1, steps: 2, claims: 1, earlier_runs: 0, model_calls: 4, outside_calls: 0 },
+    checked: {
+      inputs: 1,
+      steps: 2,
+      claims: 1,
+      earlier_runs: 0,
+      model_calls: 4,
+      outside_calls: 0,
+      functions: 0,
+      tool_calls: 0,
+      answers: 0,
+    },
   });
   expect(readdirSync(p.cwd, { recursive: true })).toEqual(before);
   expect((await openRun('last', p.at)).result).toEqual(run);

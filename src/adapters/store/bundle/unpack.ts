@@ -1,6 +1,6 @@
 import { unzipSync } from 'fflate';
-import { damaged } from '../../adapters/store/blobs.ts';
-import { FabricError } from '../../core/errors/fabric-error.ts';
+import { damaged } from '../blobs.ts';
+import { FabricError } from '../../../core/errors/fabric-error.ts';
 import { MAX_UNPACKED_BYTES } from './format.ts';
 
 /** A zip's files by name, in memory. */

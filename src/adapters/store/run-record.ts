@@ -1,10 +1,10 @@
-import { damaged, type BlobSource } from '../../adapters/store/blobs.ts';
-import { readJournal, type Journal } from '../../adapters/store/journal-reader.ts';
-import { RUN_ID } from '../../adapters/store/runs.ts';
+import { damaged, type BlobSource } from './blobs.ts';
+import { readJournal, type Journal } from './journal-reader.ts';
+import { RUN_ID } from './runs.ts';
 import type { RunOutcome } from '../../core/contracts/run.ts';
 import type { FabricSpec } from '../../core/contracts/settings.ts';
 import { isObject } from '../../core/values/json.ts';
-import { checkShapes } from './shape.ts';
+import { checkShapes } from './journal-shape.ts';
 
 /** A stored run whose chain holds. Only `verify` says whether what it records is true. */
 export interface RunRecord {

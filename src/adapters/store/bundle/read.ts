@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { damaged } from '../../adapters/store/blobs.ts';
-import { sha256 } from '../../adapters/store/hash.ts';
-import { FabricError } from '../../core/errors/fabric-error.ts';
-import { isObject, own } from '../../core/values/json.ts';
-import { readRecord, type RunRecord, type Shelf } from '../record/run-record.ts';
+import { damaged } from '../blobs.ts';
+import { sha256 } from '../hash.ts';
+import { FabricError } from '../../../core/errors/fabric-error.ts';
+import { isObject, own } from '../../../core/values/json.ts';
+import { readRecord, type RunRecord, type Shelf } from '../run-record.ts';
 import { blobName, BUNDLE_FORMAT, journalName, MANIFEST, manifestText, type Manifest } from './format.ts';
 import { unpack } from './unpack.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { damaged } from '../../adapters/store/blobs.ts';
-import type { Entry } from '../../adapters/store/journal-format.ts';
+import { damaged } from './blobs.ts';
+import type { Entry } from './journal-format.ts';
 import { validate } from '../../core/errors/validate.ts';
 import { formatKeyPath } from '../../core/values/key-path.ts';
 
@@ -15,7 +15,12 @@ const SHAPES: Record<Entry['type'], z.ZodType> = {
     versions,
     spec: text,
     request: z.object({
-      target: z.object({ kind: text }),
+      target: z.object({
+        kind: text,
+        name: text.optional(),
+        source: z.object({ module: text, export: text.optional(), hash: text.optional() }).optional(),
+        code: z.object({ functions: z.array(text), tools: z.array(text) }).optional(),
+      }),
       question: text,
       inputs: z.array(z.object({ name: text, hash: text, bytes: z.number() })),
     }),
@@ -37,6 +42,7 @@ const SHAPES: Record<Entry['type'], z.ZodType> = {
       agents: z.array(object),
       steps: z.array(object),
       outputs: object,
+      pending: z.array(z.object({ path: text, kind: text, text, schema: object.optional() })).optional(),
       warnings: z.array(text),
       errors: z.array(error),
       usage: object,
