@@ -6,7 +6,7 @@ import { MemoryStore, type Owner } from '../adapters/store/memory.ts';
 import { chunksOf } from '../core/context/memory-chunks.ts';
 import { noEmbedder, waitAfter } from '../core/context/memory-search.ts';
 import {
-  SEARCH_DEFAULTS,
+  MEMORY_DEFAULTS,
   type Embedding,
   type Passage,
   type RunMemory,
@@ -85,8 +85,8 @@ const searchSchema = z.object({
   options: z.strictObject({
     tenant,
     embeddingModel,
-    topK: z.int().min(1).default(SEARCH_DEFAULTS.top_k),
-    threshold: z.number().min(0).max(1).default(SEARCH_DEFAULTS.threshold),
+    topK: z.int().min(1).default(MEMORY_DEFAULTS.top_k),
+    threshold: z.number().min(0).max(1).default(MEMORY_DEFAULTS.threshold),
   }),
 });
 const forgetSchema = ownerSchema

@@ -21,7 +21,7 @@ export type MemorySource = { store: string; scope?: MemoryScope } & (
     }
 );
 
-export const SEARCH_DEFAULTS = { top_k: 4, threshold: 0.2 };
+export const MEMORY_DEFAULTS = { turns: 10, keep_turns: 4, top_k: 3, threshold: 0 };
 
 /** A part of the memory. It names no tenant and no conversation: the handler takes both from the run. */
 export type Shelf = {
