@@ -14,6 +14,8 @@ interface NodeBase {
   id: string;
   /** Every sibling that it waits for, including those that it only refers to. */
   depends_on?: string[];
+  /** Siblings that the nodes inside it read. It waits for them too, but is not skipped when they are. */
+  sees?: string[];
   /** With `any`, one finished dependency is enough, and a reference to a skipped one is null. */
   join?: 'all' | 'any';
   when?: Condition;
@@ -78,7 +80,7 @@ export interface AskNode extends NodeBase {
   details?: Formula;
 }
 
-/** Each node sees all those before it, and the latest result as `input`. The outcome is that latest one. */
+/** Each node sees all those before it, and the latest result as `input`. The outcome is that latest one, if any. */
 export interface SequenceNode extends NodeBase {
   kind: 'sequence';
   nodes: PlanNode[];
@@ -105,18 +107,22 @@ export interface BranchNode extends NodeBase {
 export interface MapNode extends NodeBase {
   kind: 'map';
   over: Formula;
+  /** Records each item as a step of this id, which the body also sees. */
+  as?: string;
   body: PlanNode;
   /** Whether one item's failure stops the others. */
   fail_fast?: boolean;
 }
 
 /**
- * The body sees `index` and `previous` (null at first), which is also its `input` from then on.
- * `until` sees the body's result under its id, and as `input`.
+ * The body sees `index` and `previous`: the latest iteration that finished, which is then also its `input`.
+ * `until` sees the body's result under its id and as `input`, and the nodes directly inside the body.
  */
 export interface LoopNode extends NodeBase {
   kind: 'loop';
   body: PlanNode;
+  /** What `previous` is at first, in place of null. `outputs` binds its ports. */
+  start?: { result: Formula; outputs: Record<string, string> };
   until?: Condition;
   max_iterations: number;
 }
