@@ -66,6 +66,19 @@ test.each([
   expect(readdirSync(cwd)).toEqual(['sales.csv']);
 });
 
+test('a report replaces neither an input nor any other data', async () => {
+  const fabric = await testFabric({ 'copy.csv': SALES });
+  await fabric.run('summary', { inputs: { sales: 'sales.csv' } });
+  for (const [file, type] of [
+    ['sales.csv', 'would_overwrite_input'],
+    ['copy.csv', 'cannot_write'],
+  ]) {
+    const { status, stderr } = await heddle(['report', 'last', '--out', file], { cwd: fabric.cwd });
+    expect([status, stderr]).toEqual([2, expect.stringContaining(type)]);
+    expect(readFileSync(join(fabric.cwd, file), 'utf8')).toBe(SALES);
+  }
+});
+
 test('--out says so when the run has no table', async () => {
   const { status, stderr } = await heddle(['run', 'calc', '--param', 'expression=1+1', '--out', 'x.csv']);
   expect([status, stderr]).toEqual([1, expect.stringContaining('no_output')]);

@@ -1,18 +1,23 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { openRun } from '../../audit/stored-run.ts';
+import { isFile } from '../../adapters/specs/folders.ts';
+import { reportOf } from '../../audit/report/document.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
 import type { GlobalFlags } from '../flags.ts';
+import { refuseToOverwrite } from '../out/destinations.ts';
 import { print, printJson } from '../output/streams.ts';
 import { printable } from '../output/style.ts';
+import { recordNamed } from '../record.ts';
 
 export async function report(ref: string, flags: GlobalFlags & { out?: string }): Promise<number> {
-  const run = await openRun(ref);
+  const run = recordNamed(ref);
   const out = flags.out ?? `${run.id}.html`;
   const file = resolve(out);
   if (file === resolve(ref)) throw cannotWrite(out, 'it is the bundle itself');
-  const page = await run.report();
+  refuseToOverwrite(out, [ref], run.journal.start.request.inputs);
+  if (holdsOtherWork(file)) throw cannotWrite(out, 'it exists already, and is not a web page');
+  const page = await reportOf(run);
   try {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, page);
@@ -22,6 +27,12 @@ export async function report(ref: string, flags: GlobalFlags & { out?: string })
   if (flags.json) printJson({ run_id: run.id, file, bytes: Buffer.byteLength(page) });
   else print(printable(`Wrote ${out}. It shows each step's result, and every prompt and reply.`));
   return EXIT_STATUS.ok;
+}
+
+/** An input that was edited or renamed since the run is still the user's data. */
+function holdsOtherWork(file: string): boolean {
+  if (!isFile(file) || /\.html?$/i.test(file)) return false;
+  return !/^(?:<!doctype html|$)/i.test(readFileSync(file).toString('latin1', 0, 64));
 }
 
 function cannotWrite(out: string, reason: string): FabricError {

@@ -26,6 +26,7 @@ export interface OutRequest {
   sources: readonly string[];
 }
 
+type Recorded = Pick<InputRecord, 'file' | 'hash'>;
 type Writers = NonNullable<ArtifactType['writers']>;
 
 /** A path that holds `=` can start with `./`. */
@@ -69,14 +70,14 @@ export function parseOut(
 export function refuseToOverwrite(
   path: string,
   sources: readonly string[],
-  inputs: readonly InputRecord[],
+  inputs: readonly Recorded[],
 ): void {
   const existing = statOf(path);
   if (!existing?.isFile()) return;
   const isSource = sources
     .map((source) => (source === STDIN ? fstatSync(0) : statOf(source)))
     .some((source) => source?.ino === existing.ino && source.dev === existing.dev);
-  const isRecorded = ({ file, hash }: InputRecord): boolean =>
+  const isRecorded = ({ file, hash }: Recorded): boolean =>
     file === basename(path) && hash === sha256(readFileSync(path));
   if (isSource || inputs.some(isRecorded))
     throw usageError(
