@@ -31,18 +31,24 @@ export interface BuiltTable {
   settings: JsonObject;
 }
 
-export function buildTable(grid: Grid, options: CellOptions, remarks: Remarks): BuiltTable {
+export interface GridTable extends BuiltTable {
+  /** Whether a row of the grid, from 0, is in the table: totals and subtotals are not. */
+  keeps(row: number): boolean;
+}
+
+export function buildTable(grid: Grid, options: CellOptions, remarks: Remarks): GridTable {
   const names = nameColumns(grid.header ?? Array<string>(grid.width).fill(''));
   checkNamedColumns(grid.file, names, options);
   const built =
     withoutTotals(grid, names, options, remarks) ?? typeRows(grid, grid.rowCount, names, options, remarks);
-  if (options.totals !== 'keep') {
-    built.table = leaveOutSubtotals(built.table, remarks);
-    warnOfInnerTotals(built.table, remarks);
-  }
-  warnOfSpellings(built.table, remarks);
-  if (built.table.rowCount === 0) remarks.warn('The file has a header but no rows.');
-  return built;
+  const { table, rows } =
+    options.totals === 'keep' ? { table: built.table, rows: [] } : leaveOutSubtotals(built.table, remarks);
+  if (options.totals !== 'keep') warnOfInnerTotals(table, remarks);
+  warnOfSpellings(table, remarks);
+  if (table.rowCount === 0) remarks.warn('The file has a header but no rows.');
+  const subtotals = new Set(rows);
+  const keeps = (row: number): boolean => row < built.table.rowCount && !subtotals.has(row + 1);
+  return { table, settings: built.settings, keeps };
 }
 
 export function checkNamedColumns(file: string, names: readonly string[], options: CellOptions): void {
@@ -79,14 +85,14 @@ function withoutTotals(
   return { table, settings: { ...settings, totals: 'drop' } };
 }
 
-function leaveOutSubtotals(whole: Table, remarks: Remarks): Table {
+function leaveOutSubtotals(whole: Table, remarks: Remarks): { table: Table; rows: number[] } {
   const { table, rows } = withoutSubtotals(whole);
-  if (rows.length === 0) return table;
+  if (rows.length === 0) return { table, rows };
   const where = `data ${rows.length === 1 ? 'row' : 'rows'} ${listed(rows)}`;
   remarks.note(
     `Left out the subtotals in ${where}. If they are data, pass ${remarks.flag('totals', 'keep')}.`,
   );
-  return table;
+  return { table, rows };
 }
 
 function typeRows(

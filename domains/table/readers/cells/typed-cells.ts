@@ -1,7 +1,7 @@
 import { textColumn } from '../../frame/build.ts';
 import { isoDate } from '../../frame/cells.ts';
 import type { Remarks } from '../remarks.ts';
-import { buildTable, type BuiltTable } from './build-table.ts';
+import { buildTable, type GridTable } from './build-table.ts';
 import type { CellOptions } from './cell-options.ts';
 import type { Cells } from './cells.ts';
 import { parseNumberText } from './number-text.ts';
@@ -30,7 +30,7 @@ export function shownText(cell: TypedCell): string {
 }
 
 /** Numbers and dates are taken as they are, and texts are read as in a CSV file. */
-export function buildTypedTable(grid: TypedGrid, options: CellOptions, remarks: Remarks): BuiltTable {
+export function buildTypedTable(grid: TypedGrid, options: CellOptions, remarks: Remarks): GridTable {
   const { file, header, columns, places } = grid;
   const first = Math.max(0, places.length - MAX_SUMMARY_ROWS);
   const lastRows = places.slice(first).map((line, at) => ({
@@ -47,10 +47,10 @@ export function buildTypedTable(grid: TypedGrid, options: CellOptions, remarks: 
     options,
     remarks,
   );
-  const { table } = built;
+  const { table, keeps } = built;
   for (const [at, { name, type }] of table.columns.entries()) {
     const isSpelt = (cell: TypedCell, row: number): boolean =>
-      row < table.rowCount && typeof cell === 'string' && /\d/.test(cell);
+      keeps(row) && typeof cell === 'string' && /\d/.test(cell);
     if (type === 'number' && columns[at]!.some(isSpelt))
       remarks.note(
         `numbers stored as text were converted. To keep the text, pass ${remarks.flag('text', 'COLUMN')}.`,

@@ -1,6 +1,6 @@
 import { suggest } from 'heddle';
-import type { Table } from '../../frame/table.ts';
 import { counted } from '../../frame/wording.ts';
+import type { GridTable } from '../cells/build-table.ts';
 import { CELL_OPTIONS } from '../cells/cell-options.ts';
 import { buildTypedTable, Gap, type TypedCell } from '../cells/typed-cells.ts';
 import { skipLines } from '../csv/csv-options.ts';
@@ -45,7 +45,8 @@ export const readXlsx: ReadTable = (file) => {
   const merged = fillDown(body, merges, layout.columns[0]!);
   const columns = layout.columns.map((column) => body.map(({ cells }) => cells[column]));
   const grid = { file: file.name, header: layout.header, columns, places: body.map(({ line }) => line) };
-  const { table, settings } = buildTypedTable(grid, options, remarks);
+  const built = buildTypedTable(grid, options, remarks);
+  const { table, settings } = built;
 
   for (const [at, column] of table.columns.entries()) {
     if (merged.filled.has(layout.columns[at]!))
@@ -53,7 +54,7 @@ export const readXlsx: ReadTable = (file) => {
     if (merged.left.has(layout.columns[at]!))
       remarks.warn('a number merged over rows counts in the first, and is missing in the rest.', column.name);
   }
-  remarkOnGaps(table, columns, remarks);
+  remarkOnGaps(built, columns, remarks);
   const hidden = body.filter((row) => row.hidden).length;
   if (hidden > 0) remarks.note(`Kept ${counted(hidden, 'row')} that the sheet hides or filters out.`);
   return {
@@ -112,9 +113,9 @@ function firstWithData(workbook: Workbook): (Sheet & { name: string }) | undefin
   return fallback;
 }
 
-function remarkOnGaps(table: Table, columns: readonly TypedCell[][], remarks: Remarks): void {
+function remarkOnGaps({ table, keeps }: GridTable, columns: readonly TypedCell[][], remarks: Remarks): void {
   for (const [at, { name }] of table.columns.entries()) {
-    const gaps = columns[at]!.slice(0, table.rowCount).filter((cell) => cell instanceof Gap);
+    const gaps = columns[at]!.filter((_, row) => keeps(row)).filter((cell) => cell instanceof Gap);
     const errors = gaps.map(({ shown }) => shown).filter((shown) => !shown.startsWith('='));
     if (errors.length > 0)
       remarks.warn(

@@ -58,6 +58,28 @@ describe('xlsx', () => {
     expect(said).toContain('2 formulas with no saved value');
   });
 
+  test('an error cell is said in a last row, but not in a subtotal that is left out', async () => {
+    const rows = [
+      ['team', 'cost', 'ratio'],
+      ['a', 1, 0.5],
+      ['b', 2, 0.5],
+      ['North Total', 3, '#REF!'],
+      ['c', 4, 0.5],
+      ['d', '9', '#DIV/0!'],
+    ];
+    const cell = (value) =>
+      typeof value === 'number' || value[0] === '#'
+        ? `<c t="${value[0] === '#' ? 'e' : 'n'}"><v>${value}</v></c>`
+        : `<c t="inlineStr"><is><t>${value}</t></is></c>`;
+    const xml = rows.map((row) => `<row>${row.map(cell).join('')}</row>`).join('');
+    const sheet = strToU8(`<worksheet><sheetData>${xml}</sheetData></worksheet>`);
+    const book = zipSync({ ...unzipSync(fixture('mac.xlsx')), 'xl/worksheets/sheet1.xml': sheet });
+    const { cells, said } = await readAny('teams.xlsx', book);
+    expect(cells.ratio).toEqual([0.5, 0.5, 0.5, null]);
+    expect(said).toContain('1 error cell (#DIV/0!)');
+    expect(said).toContain('stored as text');
+  });
+
   test('a wrong sheet gets a hint', async () => {
     expect((await faultOf('r.xlsx', fixture('report.xlsx'), { sheet: 'Order' })).hint).toContain('Orders');
   });
