@@ -17,16 +17,17 @@ book.save("orders.xlsx")`;
 
 /** Serves the orders two at a time, as an API and as an MCP tool. */
 async function serveOrders(asked) {
+  // The second page's cursor is 0, which is not the lack of one.
   const pageOf = ({ page, offset, cursor }) => {
-    const start = page ? (page - 1) * 2 : Number(offset ?? cursor ?? 0);
-    return { data: ORDERS.slice(start, start + 2), next: start === 0 ? 2 : null };
+    const start = page ? (page - 1) * 2 : Number(offset ?? (cursor === undefined ? 0 : 2));
+    return { data: ORDERS.slice(start, start + 2), next: start === 0 ? 0 : null };
   };
   const server = createServer(async (request, response) => {
     if (request.method === 'GET') {
       const query = Object.fromEntries(new URL(request.url, 'http://127.0.0.1').searchParams);
       asked.push({ ...query, authorization: request.headers.authorization });
       const page = pageOf(query);
-      if (page.next) response.setHeader('link', '</?offset=2>; rel="next"');
+      if (page.next !== null) response.setHeader('link', '</?offset=2>; rel="next"');
       return response.end(JSON.stringify(page));
     }
     const { id, method, params } = await json(request);
@@ -48,6 +49,7 @@ function casesOf(url) {
   return {
     csv: { partition_column: 'at' },
     json: { source: { type: 'json', path: 'orders.json', records_path: 'data' } },
+    lone: { source: { type: 'json', path: 'lone.jsonl' } },
     xlsx: { source: { type: 'xlsx', path: 'orders.xlsx' } },
     page: {
       ...remote('api', { type: 'page' }, { auth_conn_id: 'shop' }),
@@ -69,6 +71,7 @@ test('Airflow imports each DAG, and its tasks load DuckDB', async () => {
   const cases = casesOf(await serveOrders(asked));
   const { cwd, fabric, output } = await ordersFabric({
     'orders.json': JSON.stringify({ data: ORDERS }),
+    'lone.jsonl': `${JSON.stringify(ORDERS[0])}\n`,
     'spoiled.csv': ORDERS_CSV,
   });
   const env = {
@@ -96,7 +99,8 @@ test('Airflow imports each DAG, and its tasks load DuckDB', async () => {
   const report = JSON.parse(readFileSync(`${cwd}/report.json`, 'utf8'));
   expect(report.errors).toEqual({});
   expect(report.dags.spoiled.error).toBe("1 values of 'amount' do not fit its type.");
-  for (const name of Object.keys(cases).filter((name) => name !== 'spoiled')) {
+  expect(report.dags.lone.loads[0].gold).toEqual([['north', 1, 10.5, 10.5, 10.5, 10.5]]);
+  for (const name of Object.keys(cases).filter((name) => !['spoiled', 'lone'].includes(name))) {
     const { order, error, loads } = report.dags[name];
     expect.soft(error, name).toBeUndefined();
     if (error) continue;

@@ -76,6 +76,9 @@ def read_source(since):
         document = json.loads(text)
     except json.JSONDecodeError:
         document = [json.loads(line) for line in text.split("\n") if line.strip()]
+    is_one_line = "\n" not in text.strip() and not SOURCE.get("records_path")
+    if is_one_line and isinstance(document, dict) and any(name in document for name in COLUMNS):
+        document = [document]  # JSON Lines with a single record.
     yield from records_in(document)
 `;
 
@@ -120,7 +123,7 @@ def read_source(since):
             following = value_at(document, paging["next_path"]) if "next_path" in paging else link
             if kind in ("page", "offset") and records:
                 values[paging["param"]] += 1 if kind == "page" else len(records)
-            elif kind == "cursor" and following not in (None, "", False):
+            elif kind == "cursor" and following not in (None, "") and following is not False:
                 values[paging["param"]] = following
             elif kind == "link" and following:
                 url, values = urljoin(url, following), {}

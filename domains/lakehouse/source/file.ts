@@ -15,8 +15,10 @@ const DELIMITERS = new Map(
 
 export async function cellsOfFile(source: Source, limits: Limits): Promise<Cells> {
   const file = { name: basename(source.path!), bytes: await bytesOf(source.path!, limits), limits };
-  if (source.type === 'json')
-    return cellsOfRecords(parseDocument(decode(file.bytes, source.encoding), file.name), source.records_path);
+  if (source.type === 'json') {
+    const document = parseDocument(decode(file.bytes, source.encoding), file.name, source.records_path);
+    return cellsOfRecords(document, source.records_path);
+  }
   const format = source.type === 'xlsx' ? 'xlsx' : 'csv';
   const { type: _type, path: _path, ...options } = source as JsonObject;
   const typed = await readTable(format, { ...file, options });

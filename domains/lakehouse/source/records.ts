@@ -17,12 +17,24 @@ export function cellsOfRecords(document: Json, path = ''): Cells {
 }
 
 /** JSON, or JSON Lines. */
-export function parseDocument(text: string, file: string): Json {
+export function parseDocument(text: string, file: string, path = ''): Json {
   try {
-    return JSON.parse(text) as Json;
+    const document = JSON.parse(text) as Json;
+    return !path && isLoneRecord(document, text, file) ? [document] : document;
   } catch {
     return text.split('\n').flatMap((line, index) => (line.trim() ? [parseLine(line, file, index + 1)] : []));
   }
+}
+
+/** JSON Lines with one record is JSON too. Unless its name says so, it must not look like a list's wrapping. */
+function isLoneRecord(document: Json, text: string, file: string): boolean {
+  if (!isRecord(document) || text.trim().includes('\n')) return false;
+  return /\.(?:jsonl|ndjson)$/i.test(file) || !wrapsRecords(document);
+}
+
+function wrapsRecords(value: Json): boolean {
+  if (Array.isArray(value)) return value.every(isRecord);
+  return isRecord(value) && Object.values(value).some(wrapsRecords);
 }
 
 function parseLine(text: string, file: string, line: number): Json {

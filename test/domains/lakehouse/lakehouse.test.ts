@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { scriptedModel } from 'heddle/testing';
 import { expect, test } from 'vitest';
+import { parseDocument } from '../../../domains/lakehouse/source/records.ts';
 import { typeOfCells } from '../../../domains/lakehouse/source/types.ts';
 import { heddle } from '../../support/cli.ts';
 import { ORDERS, ordersFabric, PARAMS } from './orders.ts';
@@ -25,6 +26,15 @@ test.each([
   ['boolean', ['TRUE', 'false']],
   ['timestamp', ['2024-02-29', '2024-03-01 10:00:00']],
 ])('%s fits %j', (type, cells) => expect(typeOfCells(cells)).toBe(type));
+
+test.each([
+  ['one.jsonl', '{"id": 1, "lines": [{"n": 2}]}\n', true],
+  ['one.json', '{"id": 1, "tags": ["a"]}', true],
+  ['wrapped.json', '{"data": {"items": [{"id": 1}]}}', false],
+  ['spread.json', '{\n"id": 1\n}', false],
+])('whether %s is JSON Lines with one record', (file, text, isRecord) => {
+  expect(parseDocument(text, file)).toEqual(isRecord ? [JSON.parse(text)] : JSON.parse(text));
+});
 
 test('a run verifies when its file is gone', async () => {
   const { cwd, fabric, output } = await ordersFabric();
