@@ -32,6 +32,7 @@ export interface WhyFlags extends GlobalFlags {
 }
 
 export interface TraceFlags extends GlobalFlags {
+  all?: boolean;
   calls?: boolean;
   call?: string;
 }

@@ -12,9 +12,7 @@ export function turnOf(result: RunResult, question: string, number: number): Tur
     path.startsWith(EARLIER_RUN) ? path : `${EARLIER_RUN}${runId}/${path}`;
   // The steps that led to a claim are kept with it, since a filter is part of what the number means.
   const claimed = new Set(answer.claims.flatMap(({ path }) => path ?? []));
-  const cited = new Set(
-    [...claimed].flatMap((path) => lineageOf(result.steps, path).map((step) => step.path)),
-  );
+  const cited = new Set(lineageOf(result.steps, claimed).map((step) => step.path));
   const sources = new Map<string, Source>();
   for (const { id, path, component, basis = 'computed', result: found, params } of result.steps) {
     if (!cited.has(path)) continue;

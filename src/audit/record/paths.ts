@@ -1,3 +1,5 @@
+export { ancestorsOf } from '../../core/runtime/paths.ts';
+
 const LAST_PART = /(?:^|\/)[^/[]+$|\[\d+\](?:#\d+)?$/;
 
 /** The path of the agent or step that asked for an effect. The run's own is empty. */
@@ -12,11 +14,6 @@ export function parentOf(path: string): string {
 /** The last part of a path, which for `each[0]` is `[0]`. */
 export function nameOf(path: string): string {
   return path.slice(parentOf(path).length).replace(/^\//, '');
-}
-
-/** The paths that enclose one, the nearest first. An iteration such as `each[0]` is inside `each`. */
-export function ancestorsOf(path: string): string[] {
-  return [...path.matchAll(/[/[]/g)].map(({ index }) => path.slice(0, index)).reverse();
 }
 
 /** The last name in a path, with its iteration, as in `each[0]`. */

@@ -11,6 +11,10 @@ export interface Overview {
   status: RunStatus | 'running' | 'crashed';
   /** What was asked, or else what was run. */
   question: string;
+  /** The name of the workflow that was run. */
+  workflow?: string;
+  /** The questions that a paused run waits on. */
+  waiting_for?: string[];
   started_at: string;
   ms: number;
   usage: Usage;
@@ -18,11 +22,15 @@ export interface Overview {
 
 export function overviewOf({ start, effects, end, head }: Journal, isRunning: () => boolean): Overview {
   const entries = [...effects.values()];
+  const { target } = start.request;
+  const pending = end?.outcome.pending;
   return {
     run_id: start.run_id,
     head,
     status: end?.outcome.status ?? (isRunning() ? 'running' : 'crashed'),
     question: questionOf(start.request),
+    ...(target.kind === 'tree' && target.name && { workflow: target.name }),
+    ...(pending && { waiting_for: pending.map(({ text }) => text) }),
     started_at: start.started_at,
     ms: end?.at ?? entries.reduce((latest, { at, ms }) => Math.max(latest, at + ms), 0),
     usage: end?.outcome.usage ?? usageOf(entries),
@@ -31,7 +39,7 @@ export function overviewOf({ start, effects, end, head }: Journal, isRunning: ()
 
 export function questionOf({ question, target }: RunRequest): string {
   if (question) return question;
-  if ('name' in target) return `run ${target.name}`;
+  if ('name' in target && target.name) return `run ${target.name}`;
   const objective = target.kind === 'plan' ? valueAt(target.plan, ['objective']) : undefined;
   return typeof objective === 'string' && objective ? objective : 'run a plan';
 }

@@ -47,14 +47,20 @@ export function pipelineOf(run: EndedRun): Pipeline {
 function checkSavable(run: EndedRun, plans: readonly AcceptedPlan[]): void {
   const { status, errors, steps } = run.outcome;
   const again = 'Save a run that ended well.';
-  if (status === 'cancelled' || status === 'paused') throw cannotSave(`The run was ${status}.`, again);
-  if (run.journal.start.request.target.kind === 'tree')
+  const { target } = run.journal.start.request;
+  if (target.kind === 'tree') {
+    const name = target.name ? `the workflow "${target.name}"` : 'a workflow';
     throw cannotSave(
-      'The run is of a plan tree, which a pipeline cannot hold.',
-      'Keep the code that builds it.',
+      `The run is of ${name}, whose code a pipeline cannot hold.`,
+      'It can be run again as it is, with "heddle run <file>#<export>".',
     );
+  }
+  if (status === 'cancelled' || status === 'paused')
+    throw cannotSave(`The run was ${status}.`, `Finish it with "heddle resume ${run.id}", then save it.`);
   if (plans.length === 0) {
-    const cause = errors[0]?.message ?? 'None of its agents makes plans.';
+    const cause =
+      errors[0]?.message ??
+      (steps.length > 0 ? 'A model chose its tool calls one by one.' : 'None of its agents makes plans.');
     throw cannotSave(`The run has no accepted plan. ${cause}`, errors.length > 0 ? again : undefined);
   }
   const records = plans.flatMap(({ owner, plan }) =>

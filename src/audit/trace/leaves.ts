@@ -1,6 +1,7 @@
 import type { EffectEntry } from '../../adapters/store/journal-format.ts';
 import type { Plan } from '../../core/contracts/plan.ts';
 import type { ModelCall } from './calls.ts';
+import { describeRecall, describeRemember, describeSearch } from './memory.ts';
 import type { Leaf } from './nodes.ts';
 
 /** What an effect adds to the tree. Bookkeeping, such as a look at the clock, adds nothing. */
@@ -16,9 +17,10 @@ export function leafOf(entry: EffectEntry, calls: ReadonlyMap<string, ModelCall>
       return { kind: 'input', name, file, ...size, cached: entry.cached ?? false, ...timed, ...failure };
     }
     case 'model': {
-      const { number, purpose, model, status, problems, usage, error } = calls.get(entry.path)!;
+      const { number, purpose, model, status, problems, usage, error, reply } = calls.get(entry.path)!;
       const ending = { ...(usage && { usage }), ...(error && { error }) };
-      return { kind: 'call', number, purpose, model, status, problems, ...timed, ...ending };
+      const asked = reply?.tool_calls.length ? { tool_calls: reply.tool_calls } : {};
+      return { kind: 'call', number, purpose, model, status, problems, ...timed, ...ending, ...asked };
     }
     case 'check':
       return failure ? event('check the plan') : planOf(entry);
@@ -39,6 +41,23 @@ export function leafOf(entry: EffectEntry, calls: ReadonlyMap<string, ModelCall>
       return failure && event('start');
     case 'compute':
       return failure && event('compute');
+    case 'evaluate':
+      return failure && event("run the program's own code");
+    case 'tool':
+      return failure && event(`call ${entry.request.name}`);
+    case 'answer': {
+      const status = failure ? 'failed' : 'answered';
+      const ending = 'value' in entry.outcome ? { answer: entry.outcome.value } : failure;
+      return { kind: 'question', question: entry.request, status, ...timed, ...ending };
+    }
+    case 'inject':
+      return { kind: 'context', ...entry.request };
+    case 'recall':
+      return event(describeRecall(entry));
+    case 'search':
+      return event(describeSearch(entry));
+    case 'remember':
+      return event(describeRemember(entry));
     default:
       return undefined;
   }

@@ -1,7 +1,9 @@
+import type { Injected } from '../../core/contracts/injection.ts';
+import type { ToolCall } from '../../core/contracts/model.ts';
 import type { Plan } from '../../core/contracts/plan.ts';
-import type { AgentRecord, StepStatus, Usage } from '../../core/contracts/run.ts';
+import type { AgentRecord, Question, StepRecord, StepStatus, Usage } from '../../core/contracts/run.ts';
 import type { ErrorDetail, ErrorReport } from '../../core/errors/fabric-error.ts';
-import type { JsonObject } from '../../core/values/json.ts';
+import type { Json, JsonObject } from '../../core/values/json.ts';
 import type { ModelCall } from './calls.ts';
 
 /** When something started on the run's clock, and how long it took, in milliseconds. */
@@ -15,6 +17,8 @@ interface Branch extends Partial<Timed> {
   path: string;
   name: string;
   usage: Usage;
+  /** For a compensation, the path of what it undoes. */
+  undoes?: string;
   children: TraceNode[];
 }
 
@@ -28,8 +32,13 @@ export interface AgentNode extends Branch {
 
 export interface StepNode extends Branch {
   kind: 'step';
+  /** Absent for a component. */
+  step_kind?: StepRecord['kind'];
   component: string;
-  status: StepStatus;
+  /** `unfinished` if the run paused or stopped inside it. */
+  status: StepStatus | 'unfinished';
+  /** Given for a tool and for a program's own code. */
+  result?: Json;
   params: JsonObject;
   rows_in: number[];
   rows_out: number[];
@@ -37,7 +46,13 @@ export interface StepNode extends Branch {
   error?: ErrorReport;
 }
 
-export type Leaf = Timed &
+export interface GroupNode extends Branch {
+  kind: 'group';
+  /** `sequence`, `parallel`, `branch`, `map`, `loop` or `iteration`, if that is known. */
+  of?: string;
+}
+
+export type Leaf = Partial<Timed> &
   (
     | {
         kind: 'input';
@@ -49,12 +64,21 @@ export type Leaf = Timed &
       }
     | { kind: 'plan'; status: 'accepted'; plan: Plan }
     | { kind: 'plan'; status: 'rejected'; problems: ErrorDetail[] }
-    | ({ kind: 'call' } & Pick<
+    | ({ kind: 'call'; tool_calls?: ToolCall[] } & Pick<
         ModelCall,
         'number' | 'purpose' | 'model' | 'status' | 'problems' | 'usage' | 'error'
       >)
+    /** What was injected into the next call. */
+    | { kind: 'context'; round: number; injected: Injected[] }
+    | {
+        kind: 'question';
+        question: Question;
+        status: 'answered' | 'waiting' | 'failed';
+        answer?: Json;
+        error?: ErrorReport;
+      }
     /** Anything else that a reader should know of, such as a wait or a call to a function. */
     | { kind: 'event'; text: string; error?: ErrorReport }
   );
 
-export type TraceNode = AgentNode | StepNode | (Branch & { kind: 'group' }) | Leaf;
+export type TraceNode = AgentNode | StepNode | GroupNode | Leaf;

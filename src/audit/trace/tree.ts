@@ -1,73 +1,42 @@
 import type { EffectEntry } from '../../adapters/store/journal-format.ts';
-import type { AgentRecord, StepRecord } from '../../core/contracts/run.ts';
+import { componentOf, isLeaf } from '../../core/runtime/record-step.ts';
 import { rowCounts } from '../../core/runtime/step-facts.ts';
-import type { RunRecord } from '../record/open.ts';
-import { frameOf, nameOf, parentOf } from '../record/paths.ts';
-import type { ModelCall } from './calls.ts';
-import { leafOf } from './leaves.ts';
-import type { AgentNode, StepNode, Timed, TraceNode } from './nodes.ts';
+import { isObject, type Json, type JsonObject } from '../../core/values/json.ts';
 import { usageOf } from '../record/effects.ts';
+import type { RunRecord } from '../record/open.ts';
+import { frameOf, nameOf } from '../record/paths.ts';
+import type { ModelCall } from './calls.ts';
+import { isFrame, rootFrameOf, type Frame } from './frames.ts';
+import { leafOf } from './leaves.ts';
+import type { AgentNode, GroupNode, StepNode, Timed, TraceNode } from './nodes.ts';
+import { Shapes } from './shapes.ts';
 
-interface Frame {
-  path: string;
-  /** Its own effects and the frames inside it, in the order in which the journal first names them. */
-  items: (EffectEntry | Frame)[];
-  /** Its effects at any depth. */
-  effects: EffectEntry[];
-  step?: StepRecord;
-  agent?: AgentRecord;
-}
+const ATTEMPTS = new Set(['compute', 'tool', 'evaluate']);
 
-/** Built from the effects, so that a run which never ended has a tree too. */
 export function treeOf(record: RunRecord, calls: readonly ModelCall[]): TraceNode[] {
   const byPath = new Map(calls.map((call) => [call.path, call]));
-  // A step's last failure is told on its own line.
-  const childrenOf = ({ items, step }: Frame): TraceNode[] =>
-    items
-      .filter((item) => !(step?.error && item === items.findLast(isCompute)))
-      .flatMap((item) => ('items' in item ? nodeOf(item, childrenOf(item)) : (leafOf(item, byPath) ?? [])));
-  return childrenOf(rootFrameOf(record));
-}
-
-function rootFrameOf({ journal, outcome }: RunRecord): Frame {
-  const root: Frame = { path: '', items: [], effects: [] };
-  const frames = new Map([['', root]]);
-  const frameAt = (path: string, placeAmong = atEnd): Frame => {
-    const known = frames.get(path);
-    if (known) return known;
-    const frame: Frame = { path, items: [], effects: [] };
-    frames.set(path, frame);
-    const { items } = frameAt(parentOf(path));
-    items.splice(placeAmong(items), 0, frame);
-    return frame;
+  const shapes = new Shapes(record);
+  const childrenOf = ({ items, step, pending }: Frame): TraceNode[] => {
+    // A step's last failure is told on its own line.
+    const told = step?.error && items.findLast((item) => !isFrame(item) && ATTEMPTS.has(item.kind));
+    const children = items
+      .filter((item) => item !== told)
+      .flatMap((item) =>
+        isFrame(item) ? nodeOf(item, childrenOf(item), shapes) : (leafOf(item, byPath) ?? []),
+      );
+    if (!pending) return children;
+    const { path, ...question } = pending;
+    return [...children, { kind: 'question', question, status: 'waiting' }];
   };
-  for (const entry of journal.effects.values()) {
-    frameAt(frameOf(entry)).items.push(entry);
-    for (let path = frameOf(entry); path; path = parentOf(path)) frameAt(path).effects.push(entry);
-  }
-  for (const agent of outcome?.agents ?? []) frameAt(agent.path).agent = agent;
-  for (const step of outcome?.steps ?? []) frameAt(step.path, afterSteps).step = step;
-  return root;
+  return childrenOf(rootFrameOf(record, shapes));
 }
 
-function isCompute(item: EffectEntry | Frame): boolean {
-  return 'kind' in item && item.kind === 'compute';
-}
-
-function atEnd(items: Frame['items']): number {
-  return items.length;
-}
-
-/** A step that never started has no effect to place it, and goes after those that did. */
-function afterSteps(items: Frame['items']): number {
-  return items.findLastIndex((item) => 'items' in item || item.kind === 'check') + 1 || items.length;
-}
-
-function nodeOf(frame: Frame, children: TraceNode[]): TraceNode {
-  const { path, effects } = frame;
-  const branch = { path, name: nameOf(path), ...spanOf(effects), usage: usageOf(effects), children };
+function nodeOf(frame: Frame, children: TraceNode[], shapes: Shapes): TraceNode {
+  const { path, effects, undoes } = frame;
   const own = effects.filter((entry) => frameOf(entry) === path);
-  return { ...(agentFacts(frame, own) ?? stepFacts(frame, own) ?? { kind: 'group' }), ...branch };
+  const facts = agentFacts(frame, own) ?? stepFacts(frame, own) ?? declaredFacts(path, shapes);
+  const measures = { ...spanOf(effects), usage: usageOf(effects) };
+  return { ...facts, path, name: nameOf(path), ...measures, ...(undoes && { undoes }), children };
 }
 
 function spanOf(effects: readonly EffectEntry[]): Timed | undefined {
@@ -77,9 +46,9 @@ function spanOf(effects: readonly EffectEntry[]): Timed | undefined {
   return { at: start, ms: end - start };
 }
 
-type Facts<Node> = Omit<Node, 'path' | 'name' | 'usage' | 'children'> | undefined;
+type Facts<Node> = Omit<Node, 'path' | 'name' | 'usage' | 'children'>;
 
-function agentFacts({ agent: record }: Frame, own: readonly EffectEntry[]): Facts<AgentNode> {
+function agentFacts({ agent: record }: Frame, own: readonly EffectEntry[]): Facts<AgentNode> | undefined {
   if (record) {
     const { agent, instruction, status, backend } = record;
     return { kind: 'agent', agent, instruction, status, backend };
@@ -95,16 +64,48 @@ function agentFacts({ agent: record }: Frame, own: readonly EffectEntry[]): Fact
   );
 }
 
-function stepFacts({ step }: Frame, own: readonly EffectEntry[]): Facts<StepNode> {
+const NO_WORK = { params: {}, rows_in: [], rows_out: [], cached: false };
+
+function stepFacts({ step }: Frame, own: readonly EffectEntry[]): Facts<StepNode> | undefined {
   const computed = own.findLast((entry) => entry.kind === 'compute');
+  const called = own.findLast((entry) => entry.kind === 'tool');
   const cached = computed?.cached ?? false;
   if (step) {
-    const { component, status, params, error } = step;
-    const rows = { rows_in: rowCounts(step.inputs), rows_out: rowCounts(step.outputs) };
-    return { kind: 'step', component, status, params, ...rows, cached, ...(error && { error }) };
+    const { kind, component, status, error, result, basis } = step;
+    return {
+      kind: 'step',
+      ...(kind && { step_kind: kind }),
+      component,
+      status,
+      // A question is told with its answer, and the arguments of a call that failed are only in its effect.
+      params: kind === 'ask' ? {} : called ? asParams(called.request.args) : step.params,
+      ...(basis && (kind === 'tool' || kind === 'value') && { result }),
+      rows_in: rowCounts(step.inputs),
+      rows_out: rowCounts(step.outputs),
+      cached,
+      ...(error && { error }),
+    };
   }
-  if (!computed) return undefined;
-  const { component, params } = computed.request;
-  const status = 'error' in computed.outcome ? 'failed' : 'ok';
-  return { kind: 'step', component, status, params, rows_in: [], rows_out: [], cached };
+  const last = computed ?? called;
+  if (!last) return undefined;
+  const work =
+    last.kind === 'compute'
+      ? { component: last.request.component, params: last.request.params }
+      : { step_kind: 'tool' as const, component: last.request.name, params: asParams(last.request.args) };
+  return { kind: 'step', ...NO_WORK, ...work, status: 'error' in last.outcome ? 'failed' : 'ok', cached };
+}
+
+function asParams(args: Json): JsonObject {
+  return isObject(args) ? args : { input: args };
+}
+
+/** For a frame that left no record: one that only holds others, or a step that never ended. */
+function declaredFacts(path: string, shapes: Shapes): Facts<StepNode> | Facts<GroupNode> {
+  const node = shapes.at(path)?.node;
+  if (node && isLeaf(node)) {
+    const kind = node.kind !== 'step' && { step_kind: node.kind };
+    return { kind: 'step', ...NO_WORK, ...kind, component: componentOf(node), status: 'unfinished' };
+  }
+  const of = nameOf(path).startsWith('[') ? 'iteration' : shapes.groupAt(path);
+  return { kind: 'group', ...(of && { of }) };
 }

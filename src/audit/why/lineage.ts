@@ -1,7 +1,7 @@
+import { skillOf } from '../../core/agents/step-lines.ts';
 import type { CodeIdentity } from '../../core/contracts/component.ts';
-import type { InputRecord, StepRecord } from '../../core/contracts/run.ts';
-import { lineageOf } from '../../core/runtime/lineage.ts';
-import { own } from '../../core/values/json.ts';
+import type { InputRecord, RunOutcome, StepRecord } from '../../core/contracts/run.ts';
+import { Lineage } from '../../core/runtime/lineage.ts';
 import { effectsOf, valuesOf } from '../record/effects.ts';
 import type { EndedRun } from '../record/ended.ts';
 import { feedersOf } from '../../core/runtime/step-facts.ts';
@@ -12,20 +12,39 @@ export interface LineageStep extends Omit<StepRecord, 'result' | 'error'> {
   code: CodeIdentity | null;
 }
 
+const lineages = new WeakMap<RunOutcome, Lineage>();
+
+export function lineageIn({ outcome }: EndedRun): Lineage {
+  if (!lineages.has(outcome)) lineages.set(outcome, new Lineage(outcome.steps));
+  return lineages.get(outcome)!;
+}
+
 /** The step at `path` and all that it stands on, each after those that it uses. */
-export function stepsAbove({ outcome }: EndedRun, path: string): StepRecord[] {
-  const inner = outcome.steps.filter((step) => step.path.startsWith(`${path}/`)).map((step) => step.path);
-  const reached = new Set([...inner, path].flatMap((start) => lineageOf(outcome.steps, start)));
-  const byPath = new Map([...reached].map((step) => [step.path, step]));
-  const ordered = new Set<StepRecord>();
-  const visit = (step: StepRecord | undefined): void => {
-    if (!step || !reached.delete(step)) return;
-    for (const used of feedersOf(step)) visit(byPath.get(used));
-    ordered.add(step);
+export function stepsAbove(run: EndedRun, path: string): StepRecord[] {
+  const lineage = lineageIn(run);
+  const steps = lineage.above([path]);
+  const last = steps.filter((step) => step.path === path);
+  return [
+    ...feedersFirst(
+      lineage,
+      steps.filter((step) => step.path !== path),
+    ),
+    ...last,
+  ];
+}
+
+/** The same steps, each after those that feed it and those inside it. */
+export function feedersFirst(lineage: Lineage, steps: readonly StepRecord[]): StepRecord[] {
+  const waiting = new Set(steps);
+  const ordered: StepRecord[] = [];
+  const visit = (path: string): void => {
+    const step = lineage.stepAt(path);
+    if (!step || !waiting.delete(step)) return;
+    for (const before of [...feedersOf(step), ...lineage.inside(path)]) visit(before);
+    ordered.push(step);
   };
-  for (const step of byPath.values()) if (step.path !== path) visit(step);
-  visit(byPath.get(path));
-  return [...ordered];
+  for (const { path } of steps) visit(path);
+  return ordered;
 }
 
 export function inputsOf({ outcome }: EndedRun, steps: readonly StepRecord[]): InputRecord[] {
@@ -37,7 +56,8 @@ export function codeOf(run: EndedRun, path: string): CodeIdentity | null {
   return valuesOf(effectsOf(run, 'compute', path)).at(-1)?.code ?? null;
 }
 
-export function describeStep(run: EndedRun, { result, error, ...step }: StepRecord): LineageStep {
-  const version = own(run.spec.skills, step.component)?.version ?? null;
+export function describeStep(run: EndedRun, record: StepRecord): LineageStep {
+  const { result, error, ...step } = record;
+  const version = skillOf(run.spec.skills, record)?.version ?? null;
   return { ...step, version, code: codeOf(run, step.path) };
 }

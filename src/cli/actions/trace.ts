@@ -1,4 +1,5 @@
 import type { ModelCall } from '../../audit/trace/calls.ts';
+import { foldIterations } from '../../audit/trace/fold.ts';
 import { traceRun } from '../../audit/trace/trace.ts';
 import { count } from '../../core/grounding/count.ts';
 import { homeOf } from '../../fabric/workspace.ts';
@@ -21,7 +22,8 @@ export function trace(ref: string, flags: TraceFlags): number {
   } else if (flags.json) printJson(traced);
   else {
     const calls = flags.calls ? traced.calls.map((call) => renderCall(call, style)) : [];
-    print([renderTrace(traced, style), ...calls].join('\n\n'));
+    const tree = flags.all ? traced.tree : foldIterations(traced.tree);
+    print([renderTrace({ ...traced, tree }, style), ...calls].join('\n\n'));
   }
   return EXIT_STATUS.ok;
 }

@@ -7,6 +7,7 @@ export function addTrace(program: Command): void {
     .summary("show a run's agents, plans, steps and model calls")
     .description("Show a run's agents, plans, rejected attempts and steps, with their times and spend.")
     .argument('<RUN>', 'an id, the start of one, "last", or a bundle')
+    .option('--all', 'show every iteration of a long map or loop')
     .option('--calls', 'show every model call as it was sent and received')
     .option('--call <N>', 'show only this one')
     .addHelpText('after', examples('heddle trace last', 'heddle trace last --call 2'))

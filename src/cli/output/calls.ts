@@ -4,7 +4,7 @@ import { describeError } from '../../core/errors/fabric-error.ts';
 import { withoutControls } from '../../core/grounding/markdown.ts';
 import { describeDuration, oneLine } from './measures.ts';
 import type { Style } from './style.ts';
-import { describeTokens, problemNotes } from './trace.ts';
+import { describeTokens, problemNotes } from './trace-leaves.ts';
 
 /** Nothing is wrapped or cut. Only what a terminal would obey is spelt out, as `\u001b`. */
 export function renderCall(call: ModelCall, { bold, dim }: Style): string {

@@ -1,7 +1,9 @@
 import type { ListedRun, RunList } from '../../audit/runs/list.ts';
+import type { Overview } from '../../audit/runs/overview.ts';
 import type { Usage } from '../../core/contracts/run.ts';
 import { count } from '../../core/grounding/count.ts';
 import { formatValue } from '../../core/grounding/formats.ts';
+import { listSome } from '../../core/values/list-some.ts';
 import { describeDuration, describeTime, oneLine } from './measures.ts';
 import { describeCost } from './result.ts';
 import type { Style } from './style.ts';
@@ -22,15 +24,20 @@ export function renderRuns({ runs, total }: RunList, style: Style): string {
 
 function cellsOf(run: ListedRun): string[] {
   if (run.status === 'damaged') return [run.run_id, run.status, '', '', '', oneLine(run.problem)];
-  const { run_id, status, started_at, ms, usage, question } = run;
+  const { run_id, status, started_at, ms, usage } = run;
   return [
     run_id,
     status,
     describeTime(started_at),
     describeDuration(ms),
     describeSpend(usage),
-    oneLine(question, MAX_QUESTION_CHARS),
+    oneLine(describeWork(run), MAX_QUESTION_CHARS),
   ];
+}
+
+function describeWork({ question, workflow, waiting_for: waits = [] }: Overview): string {
+  const work = workflow && question !== `run ${workflow}` ? `${workflow}: ${question}` : question;
+  return waits.length > 0 ? `${work}, waiting for: ${listSome(waits, 1)}` : work;
 }
 
 function describeSpend({ llm_calls, input_tokens, output_tokens, cost_usd }: Usage): string {

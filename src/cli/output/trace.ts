@@ -1,30 +1,14 @@
-import type { AgentNode, Leaf, StepNode, TraceNode } from '../../audit/trace/nodes.ts';
+import type { AgentNode, StepNode, TraceNode } from '../../audit/trace/nodes.ts';
 import type { Trace } from '../../audit/trace/trace.ts';
-import type { ModelUsage } from '../../core/contracts/model.ts';
-import {
-  describeDetail,
-  describeError,
-  type ErrorDetail,
-  type ErrorReport,
-} from '../../core/errors/fabric-error.ts';
-import { count } from '../../core/grounding/count.ts';
-import { formatValue } from '../../core/grounding/formats.ts';
+import { describeError } from '../../core/errors/fabric-error.ts';
 import { leaves } from '../../core/values/json.ts';
 import { describeDuration, describeParam, describeRows, describeTime, oneLine } from './measures.ts';
-import { describeCost, describeRun, describeUsage } from './result.ts';
+import { describeRun, describeUsage } from './result.ts';
 import { narrowed, printable, type Style } from './style.ts';
+import { errorNotes, leafEntry, MAX_NOTE_CHARS, valueNote, type Entry } from './trace-leaves.ts';
 import { wrap, wrapAfter } from './wrap.ts';
 
 const INDENT = 3;
-const MAX_NOTE_CHARS = 300;
-
-/** A node's own lines: what it is, how it went, what it took, and anything more. */
-interface Entry {
-  title: string;
-  status?: string;
-  facts?: (string | false | undefined)[];
-  notes?: string[];
-}
 
 export function renderTrace(trace: Trace, style: Style): string {
   const { question, status, started_at, resumed_at, ms, tree, warnings, errors } = trace;
@@ -57,7 +41,8 @@ export function renderTrace(trace: Trace, style: Style): string {
 function draw(node: TraceNode, style: Style, task: string): string[] {
   const { title, status, facts = [], notes = [] } = entryOf(node, style, task);
   const measures = [...facts, node.ms !== undefined && describeDuration(node.ms)].filter(Boolean).join(' · ');
-  const heading = [title, status && paint(status, style), measures && style.dim(measures)]
+  const role = 'undoes' in node && node.undoes ? `undo ${oneLine(node.undoes)}: ` : '';
+  const heading = [role + title, status && paint(status, style), measures && style.dim(measures)]
     .filter(Boolean)
     .join(' · ');
   const children = 'children' in node ? node.children : [];
@@ -76,7 +61,7 @@ function draw(node: TraceNode, style: Style, task: string): string[] {
 
 function paint(status: string, { red, yellow }: Style): string {
   if (status === 'ok' || status === 'accepted') return status;
-  return status === 'failed' || status === 'crashed' ? red(status) : yellow(status);
+  return status === 'failed' || status === 'crashed' ? red(status) : yellow(status.replace('_', ' '));
 }
 
 function entryOf(node: TraceNode, style: Style, task: string): Entry {
@@ -86,7 +71,7 @@ function entryOf(node: TraceNode, style: Style, task: string): Entry {
     case 'step':
       return stepEntry(node, style);
     case 'group':
-      return { title: style.bold(oneLine(node.name)) };
+      return { title: [node.of, style.bold(oneLine(node.name))].filter(Boolean).join(' ') };
     default:
       return leafEntry(node);
   }
@@ -109,54 +94,20 @@ function agentEntry(
 }
 
 function stepEntry(node: StepNode, style: Style): Entry {
-  const { name, component, status, rows_in, rows_out, cached, error } = node;
+  const { name, step_kind: kind, component, status, rows_in, rows_out, cached, error } = node;
+  const about = !kind || (kind === 'tool' && component !== name) ? ` (${oneLine(component)})` : '';
   const params = Object.entries(node.params)
     .filter(([, value]) => [...leaves(value)].some(([, leaf]) => leaf !== null))
     .map(([param, value]) => `${param}: ${describeParam(value)}`);
   const why = status === 'skipped' && !error ? ['A condition did not hold.'] : errorNotes(error);
   return {
-    title: `step ${style.bold(oneLine(name))} (${oneLine(component)})`,
+    title: `${kind ?? 'step'} ${style.bold(oneLine(name))}${about}`,
     status,
     facts: [describeRows(rows_in, rows_out), cached && 'cached'],
-    notes: [...(params.length > 0 ? [oneLine(params.join('; '), MAX_NOTE_CHARS)] : []), ...why],
+    notes: [
+      ...(params.length > 0 ? [oneLine(params.join('; '), MAX_NOTE_CHARS)] : []),
+      ...valueNote('Gave', node.result),
+      ...why,
+    ],
   };
-}
-
-function leafEntry(leaf: Leaf): Entry {
-  const failure = 'error' in leaf && leaf.error ? { status: 'failed', notes: errorNotes(leaf.error) } : {};
-  switch (leaf.kind) {
-    case 'input': {
-      const facts = [leaf.rows !== undefined && count(leaf.rows, 'row'), leaf.cached && 'cached'];
-      return { title: `read ${oneLine(leaf.file ?? leaf.name)}`, facts, ...failure };
-    }
-    case 'plan': {
-      if (leaf.status === 'rejected')
-        return { title: 'plan', status: leaf.status, notes: problemNotes(leaf.problems) };
-      const { steps, objective } = leaf.plan;
-      const notes = objective ? [oneLine(objective, MAX_NOTE_CHARS)] : [];
-      return { title: `plan of ${count(steps.length, 'step')}`, status: leaf.status, notes };
-    }
-    case 'call': {
-      const { number, purpose, model, status, usage, problems } = leaf;
-      const title = `call ${number}: ${purpose} (${oneLine(model)})`;
-      return { title, status, facts: describeTokens(usage), notes: problemNotes(problems), ...failure };
-    }
-    case 'event':
-      return { title: oneLine(leaf.text, MAX_NOTE_CHARS), ...failure };
-  }
-}
-
-export function describeTokens(usage: ModelUsage | undefined): string[] {
-  if (!usage || usage.input_tokens + usage.output_tokens === 0) return [];
-  const { input_tokens, output_tokens, cost_usd, estimated } = usage;
-  const tokens = `${estimated ? 'about ' : ''}${count(input_tokens, 'token')} in, ${formatValue(output_tokens)} out`;
-  return cost_usd === null ? [tokens] : [tokens, describeCost(cost_usd)];
-}
-
-export function problemNotes(problems: readonly ErrorDetail[]): string[] {
-  return problems.map((problem) => `- ${oneLine(describeDetail(problem))}`);
-}
-
-function errorNotes(error: ErrorReport | undefined): string[] {
-  return error ? printable(describeError(error)).split('\n') : [];
 }

@@ -25,7 +25,7 @@ export function summarizeRun({ run, frame }: Place, inputs: InputRecord[], endin
   const agents = frames.flatMap(({ agent }) => agent ?? []);
   const steps = frames.flatMap(({ step }) => step ?? []);
   const overridden = Object.entries(run.request.overrides ?? {})
-    .filter(([skill]) => steps.some(({ component }) => component === skill))
+    .filter(([skill]) => steps.some(({ kind, component }) => !kind && component === skill))
     .map(([skill, warning]) => `${skill}: ${warning}`);
   const raised = frames.flatMap(({ step, warnings }) => [...labelledWarnings(step), ...warnings]);
   return {
@@ -44,8 +44,9 @@ export function summarizeRun({ run, frame }: Place, inputs: InputRecord[], endin
   };
 }
 
+/** Only a component warns: in what a model, a tool or a closure gives, `warnings` is a field like any other. */
 function labelledWarnings(step: StepRecord | undefined): string[] {
-  return step ? warningsOf(step).map((warning) => `${step.id}: ${warning}`) : [];
+  return step && !step.kind ? warningsOf(step).map((warning) => `${step.id}: ${warning}`) : [];
 }
 
 export function totalUsage(calls: readonly ModelUsage[]): Usage {

@@ -1,16 +1,72 @@
 import type { StepRecord } from '../contracts/run.ts';
+import { ancestorsOf } from './paths.ts';
+import { feedersOf } from './step-facts.ts';
 
-/** The steps that the one at `path` stands on, and itself, in the run's order. */
-export function lineageOf(steps: readonly StepRecord[], path: string): StepRecord[] {
-  const byPath = new Map(steps.map((step) => [step.path, step]));
-  const reached = new Set([path]);
-  for (const current of reached) {
-    const step = byPath.get(current);
-    if (!step) continue;
-    for (const { from } of Object.values(step.inputs)) if ('path' in from) reached.add(from.path);
-    // A step inside a pipeline gets its params through the step that called the pipeline.
-    const callers = steps.filter((other) => current.startsWith(`${other.path}/`));
-    for (const used of [step, ...callers].flatMap(({ uses }) => uses)) reached.add(used);
+/** What stands on what in a run. It is built once, so that a question costs only the size of its answer. */
+export class Lineage {
+  readonly #positions = new Map<string, number>();
+  readonly #inside = new Map<string, string[]>();
+
+  constructor(readonly steps: readonly StepRecord[]) {
+    for (const [position, { path }] of steps.entries()) this.#positions.set(path, position);
+    for (const { path, status } of steps) {
+      if (status === 'failed' || status === 'skipped') continue;
+      for (const outer of enclosing(path)) {
+        // A compensation lies inside what it undid, and had no part in its result.
+        if (this.stepAt(outer)?.status === 'rolled_back' && status !== 'rolled_back') break;
+        if (!this.#inside.has(outer)) this.#inside.set(outer, []);
+        this.#inside.get(outer)!.push(path);
+        if (this.#positions.has(outer)) break;
+      }
+    }
   }
-  return steps.filter((step) => reached.has(step.path));
+
+  stepAt(path: string): StepRecord | undefined {
+    return this.steps[this.#positions.get(path) ?? -1];
+  }
+
+  /** The paths of the outermost steps that finished inside a pipeline, an agent, a map or the like. */
+  inside(path: string): readonly string[] {
+    return this.#inside.get(path) ?? [];
+  }
+
+  /**
+   * The steps at `paths` and all that they stand on, in the run's order.
+   * What stands on the whole of a pipeline, an agent or a map stands on every step that finished inside it.
+   */
+  above(paths: Iterable<string>): StepRecord[] {
+    const reached = new Set(paths);
+    const callers = new Set<StepRecord>();
+    const follow = (user: string, used: readonly string[]): void => {
+      // What is around a step gives it only an index or the payload, and that rests on no other step.
+      const around = new Set(enclosing(user));
+      for (const path of used) if (!around.has(path)) reached.add(path);
+    };
+    for (const path of reached) {
+      follow(path, this.inside(path));
+      const step = this.stepAt(path);
+      if (!step) continue;
+      follow(path, feedersOf(step));
+      // A step inside a pipeline gets its params through the step that called the pipeline.
+      for (const caller of ancestorsOf(path).flatMap((outer) => this.stepAt(outer) ?? [])) {
+        if (!callers.has(caller)) follow(caller.path, usesFromOutside(caller));
+        callers.add(caller);
+      }
+    }
+    const positions = [...reached].flatMap((path) => this.#positions.get(path) ?? []);
+    return positions.sort((a, b) => a - b).map((position) => this.steps[position]!);
+  }
+}
+
+/** For a single question. Keep a `Lineage` to ask several. */
+export function lineageOf(steps: readonly StepRecord[], paths: string | Iterable<string>): StepRecord[] {
+  return new Lineage(steps).above(typeof paths === 'string' ? [paths] : paths);
+}
+
+function enclosing(path: string): string[] {
+  return [...ancestorsOf(path), ''];
+}
+
+function usesFromOutside({ path, uses }: StepRecord): string[] {
+  return uses.filter((used) => !ancestorsOf(used).includes(path));
 }

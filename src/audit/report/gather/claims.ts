@@ -1,6 +1,6 @@
 import type { Claim } from '../../../core/contracts/answer.ts';
 import type { ReportClaim } from '../model.ts';
-import { pathIn, sourcesOf, stepsBehind, type Scope } from './scope.ts';
+import { pathIn, sourcesOf, type Scope } from './scope.ts';
 
 const MARKDOWN_ESCAPE = /\\([!-/:-@[-`{-~])/g;
 
@@ -22,8 +22,8 @@ function trailOf(claim: Claim, scopes: readonly Scope[]): Trail {
     if (path === undefined) continue;
     const { ids, inputIds } = scope;
     // What an agent said in its own words stands on no step, not even its own.
-    if (!scope.steps.some((step) => step.path === path)) return { step: null, lineage: [ids.get(path)!] };
-    const steps = stepsBehind(scope.steps, [path]);
+    if (!scope.lineage.stepAt(path)) return { step: null, lineage: [ids.get(path)!] };
+    const steps = scope.lineage.above([path]);
     const sources = sourcesOf(steps);
     const lineage = new Set([
       ...sources.flatMap((from) => ('input' in from && inputIds.get(from.input)) || []),

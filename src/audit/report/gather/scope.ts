@@ -1,10 +1,9 @@
 import type { Claim } from '../../../core/contracts/answer.ts';
 import type { Provenance, StepRecord } from '../../../core/contracts/run.ts';
 import { FabricError } from '../../../core/errors/fabric-error.ts';
-import { lineageOf } from '../../../core/runtime/lineage.ts';
+import { Lineage, lineageOf } from '../../../core/runtime/lineage.ts';
 import { EARLIER_RUN } from '../../../fabric/conversation.ts';
 import type { RunRecord } from '../../record/open.ts';
-import { ancestorsOf } from '../../record/paths.ts';
 import { findingsOf, type Findings } from './unfinished.ts';
 
 /** One run's part in a report: all of the run reported on, or the cited part of an earlier one. */
@@ -15,6 +14,7 @@ export interface Scope {
   /** Starts the path of each claim that this run computed. */
   prefix: string;
   steps: StepRecord[];
+  lineage: Lineage;
   /** The element id of each input, by its name. */
   inputIds: Map<string, string>;
   /** The element id of each step and agent, by its path. */
@@ -30,7 +30,10 @@ export function scopesOf(record: RunRecord): [Scope, ...Scope[]] {
   const { steps, agents } = findings;
   const paths = [...steps, ...agents].map(({ path }) => path);
   const ids = { inputIds: numbered(names, 'input-'), ids: numbered(paths, 'step-') };
-  return [{ record, findings, earlierRun: null, prefix: '', steps, ...ids }, ...earlier];
+  return [
+    { record, findings, earlierRun: null, prefix: '', steps, lineage: new Lineage(steps), ...ids },
+    ...earlier,
+  ];
 }
 
 function earlierScope(later: RunRecord, earlierRun: string, claims: Claim[], stem: string): Scope[] {
@@ -39,11 +42,11 @@ function earlierScope(later: RunRecord, earlierRun: string, claims: Claim[], ste
   const record = cited.length > 0 ? openEarlier(later, earlierRun) : undefined;
   if (!record) return [];
   const findings = findingsOf(record);
-  const steps = stepsBehind(findings.steps, cited);
+  const steps = lineageOf(findings.steps, cited);
   const names = sourcesOf(steps).flatMap((from) => ('input' in from ? from.input : []));
   const paths = steps.map(({ path }) => path);
   const ids = { inputIds: numbered(names, `${stem}input-`), ids: numbered(paths, `${stem}step-`) };
-  return [{ record, findings, earlierRun, prefix, steps, ...ids }];
+  return [{ record, findings, earlierRun, prefix, steps, lineage: new Lineage(steps), ...ids }];
 }
 
 /** An earlier run may have been pruned. Its claims then say that their steps are not in the record. */
@@ -62,22 +65,6 @@ function numbered(keys: readonly string[], stem: string): Map<string, string> {
 
 export function sourcesOf(steps: readonly StepRecord[]): Provenance[] {
   return steps.flatMap(({ inputs }) => Object.values(inputs).map(({ from }) => from));
-}
-
-/** The lineage of some steps. What stands on a whole pipeline or agent stands on every step inside it. */
-export function stepsBehind(steps: readonly StepRecord[], paths: readonly string[]): StepRecord[] {
-  const found = new Set<StepRecord>();
-  const pending = new Set(paths);
-  for (const path of pending) {
-    const above = lineageOf(steps, path).filter((step) => !found.has(step));
-    for (const step of above) found.add(step);
-    const feeders = sourcesOf(above).flatMap((from) => ('path' in from ? from.path : []));
-    const wholes = new Set([path, ...feeders, ...above.map((step) => step.path)]);
-    for (const step of steps)
-      if (!found.has(step) && ancestorsOf(step.path).some((outer) => wholes.has(outer)))
-        pending.add(step.path);
-  }
-  return steps.filter((step) => found.has(step));
 }
 
 /** The path within this scope of the step that made a claim. */
