@@ -21,7 +21,7 @@ export async function extractFacts(shelf: Shelf, reply: string, site: MemorySite
     { role: 'system', content: EXTRACT },
     { role: 'user', content: JSON.stringify({ known, user: prompt, assistant: reply }) },
   ]);
-  const facts = 'value' in extracted ? factsIn(extracted.value.text) : undefined;
+  const facts = 'value' in extracted ? factsIn(extracted.value) : undefined;
   if (!facts) {
     const why = 'error' in extracted ? extracted.error.message : 'The reply was not an object of facts.';
     place.frame.warnings.push(`No facts were taken from this exchange. ${why}`);

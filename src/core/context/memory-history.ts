@@ -27,9 +27,8 @@ async function summarise(known: string, older: Exchange[], site: MemorySite): Pr
     { role: 'system', content: SUMMARISE },
     { role: 'user', content: JSON.stringify({ summary: known, exchanges }) },
   ]);
-  const text = 'value' in written && written.value.finish_reason !== 'length' && written.value.text.trim();
-  if (text) return text;
-  const why = 'error' in written ? written.error.message : 'The reply was empty or cut short.';
+  if ('value' in written) return written.value;
+  const why = written.error.message;
   site.place.frame.warnings.push(`No summary was written, so the exchanges were shown in full. ${why}`);
   return undefined;
 }

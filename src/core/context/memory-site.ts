@@ -1,6 +1,6 @@
 import type { Source } from '../contracts/answer.ts';
 import type { MemoryChange, Shelf } from '../contracts/memory.ts';
-import type { Message, ModelReply } from '../contracts/model.ts';
+import type { Message } from '../contracts/model.ts';
 import type { Outcome } from '../runtime/effects.ts';
 import { NodeFailure } from '../runtime/formula.ts';
 import { perform, type Place } from '../runtime/place.ts';
@@ -10,7 +10,8 @@ import type { JsonObject } from '../values/json.ts';
 export interface MemorySite {
   place: Place;
   prompt: string;
-  complete(messages: Message[]): Promise<Outcome<ModelReply>>;
+  /** A model's whole reply. One that is empty or cut short is a failure. */
+  complete(messages: Message[]): Promise<Outcome<string>>;
 }
 
 export interface Recalled {
