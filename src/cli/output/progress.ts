@@ -64,6 +64,10 @@ function describeActivity(event: RunEvent): string | undefined {
       return `Asking ${event.agent}`;
     case 'model_called':
       return `${PURPOSES[event.purpose].doing} with ${event.model}`;
+    case 'gate_decided':
+      return event.action === 'retry' ? `Retrying ${event.model} (${event.reason})` : undefined;
+    case 'tool_called':
+      return `Calling ${event.tool}`;
     case 'step_started':
       return `Running ${event.component} (${event.path})`;
     default:
