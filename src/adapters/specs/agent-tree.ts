@@ -1,5 +1,4 @@
-import { toolsOf } from '../../core/context/check.ts';
-import { agentSkillOf } from '../../core/context/skills.ts';
+import { checkAgentSkills, toolsOf } from '../../core/context/check.ts';
 import type { Agent } from '../../core/contracts/agent.ts';
 import type { Catalogue } from '../../core/contracts/skill.ts';
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
@@ -104,12 +103,7 @@ function* checkEquipment(agent: Agent, { skills, agents, agentSkills }: Nameable
     const hint = agents.has(name) ? `That is an agent: write "{agent: ${name}}".` : suggest(name, skills);
     yield { loc, type: 'unknown_tool', msg: `There is no component "${name}".`, hint };
   }
-  for (const [index, name] of (agent.injections ?? []).map(agentSkillOf).entries()) {
-    if (name === undefined || agentSkills.has(name)) continue;
-    const hint = skills.has(name) ? 'That is a component: list it in "tools".' : suggest(name, agentSkills);
-    const msg = `There is no Agent Skill "${name}" that a model may read.`;
-    yield { loc: ['context', index, 'agent_skill'], type: 'unknown_skill', msg, hint };
-  }
+  yield* checkAgentSkills(agent.injections ?? [], agentSkills);
 }
 
 /** Each cycle is reported once, at the link that closes it. */

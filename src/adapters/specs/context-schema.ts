@@ -66,13 +66,15 @@ export function flavourSchemas<Tool extends z.ZodType>(tool: Tool) {
   };
 }
 
-const rules = z.array(
-  z.strictObject({ when: prose, then: z.enum(['retry', 'fallback', 'fail']), reason: prose.optional() }),
-);
+const rule = z.strictObject({
+  when: prose,
+  then: z.enum(['retry', 'fallback', 'fail']),
+  reason: prose.optional(),
+});
 
 export const gateSchema = z.strictObject({
-  before: rules.optional(),
-  after: rules.optional(),
+  before: z.array(rule.extend({ then: z.enum(['fallback', 'fail']) })).optional(),
+  after: z.array(rule).optional(),
   fallback: z.array(prose).optional(),
   max_attempts: z.int().min(1).optional(),
   breaker: z.strictObject({ failures: z.int().min(1), cooldown_ms: z.int().min(0) }).optional(),

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { checkContext } from '../../core/context/check.ts';
 import type { LlmAgent } from '../../core/contracts/agent.ts';
 import type { Injection, Trigger } from '../../core/contracts/injection.ts';
-import type { MemorySource } from '../../core/contracts/memory.ts';
+import { MEMORY_DEFAULTS, type MemorySource } from '../../core/contracts/memory.ts';
 import type { Tool } from '../../core/contracts/model-task.ts';
 import { under, type ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { nearNames, suggest } from '../../core/errors/suggest.ts';
@@ -104,7 +104,8 @@ function essenceOf(entry: Entry): Essence {
 }
 
 function memoryOf(entry: MemoryEntry): MemorySource {
-  const { memory: store, kind, scope, turns = 10, keep_turns = 4, extract } = entry;
+  const { memory: store, kind, scope, extract } = entry;
+  const { turns = MEMORY_DEFAULTS.turns, keep_turns = MEMORY_DEFAULTS.keep_turns } = entry;
   const shelf = { store, ...(scope && { scope }) };
   switch (kind) {
     case 'window':
@@ -120,7 +121,11 @@ function memoryOf(entry: MemoryEntry): MemorySource {
 
 function searchOf(
   store: string,
-  { top_k = 3, threshold = 0, embedding_model }: Pick<MemoryEntry, 'top_k' | 'threshold' | 'embedding_model'>,
+  {
+    top_k = MEMORY_DEFAULTS.top_k,
+    threshold = MEMORY_DEFAULTS.threshold,
+    embedding_model,
+  }: Pick<MemoryEntry, 'top_k' | 'threshold' | 'embedding_model'>,
 ): Extract<MemorySource, { kind: 'search' }> {
   return { store, kind: 'search', top_k, threshold, ...(embedding_model && { embedding_model }) };
 }

@@ -2,7 +2,7 @@ import type { Injection } from '../contracts/injection.ts';
 import type { ErrorDetail } from '../errors/fabric-error.ts';
 import { suggest } from '../errors/suggest.ts';
 import type { Key } from '../values/json.ts';
-import { READ_SKILL } from './skills.ts';
+import { agentSkillOf, READ_SKILL } from './skills.ts';
 
 type Named = { name: string };
 
@@ -19,28 +19,40 @@ export function toolsOf<Tool>({ tools = [], injections = [] }: Equipment<Tool>):
 }
 
 /** What is wrong among one model's tools and injections. An empty name stands for one that could not be read. */
-export function* checkContext(equipment: Equipment<Named>): Iterable<ErrorDetail> {
+export function checkContext(equipment: Equipment<Named>): ErrorDetail[] {
+  return [...checkClashes(equipment), ...checkAwaitedTools(equipment)];
+}
+
+export function* checkClashes(equipment: Equipment<Named>): Iterable<ErrorDetail> {
   const { injections = [] } = equipment;
-  const tools = toolsOf(equipment);
-  const names = tools.map(([{ name }]) => name);
-  const isWhole = !names.includes('') && injections.every(({ id }) => id);
-  yield* checkToolNames(tools);
+  yield* checkToolNames(toolsOf(equipment));
   for (const [index, injection] of injections.entries()) {
-    const { id, trigger } = injection;
-    const rivals = injections.slice(0, index).filter((other) => other.id === id);
-    if (id && rivals.length > 0 && [injection, ...rivals].some(isCalledByName)) {
-      const msg = `Two parts of the context are named "${id}".`;
-      yield { loc: ['context', index], type: 'duplicate', msg, hint: 'Rename one of them.' };
-    }
-    if (trigger.on === 'tool_return' && isWhole && !names.includes(trigger.tool)) {
-      const msg = `The agent has no tool "${trigger.tool}".`;
-      yield {
-        loc: ['context', index, 'after'],
-        type: 'unknown_tool',
-        msg,
-        hint: suggest(trigger.tool, names),
-      };
-    }
+    const rivals = injections.slice(0, index).filter(({ id }) => id && id === injection.id);
+    if (rivals.length === 0 || ![injection, ...rivals].some(isCalledByName)) continue;
+    const msg = `Two parts of the context are named "${injection.id}".`;
+    yield { loc: ['context', index], type: 'duplicate', msg, hint: 'Rename one of them.' };
+  }
+}
+
+export function* checkAgentSkills(
+  injections: readonly Injection<unknown>[],
+  known: ReadonlySet<string>,
+): Iterable<ErrorDetail> {
+  for (const [index, name] of injections.map(agentSkillOf).entries()) {
+    if (name === undefined || known.has(name)) continue;
+    const msg = `There is no Agent Skill "${name}" that a model may read.`;
+    yield { loc: ['context', index, 'agent_skill'], type: 'unknown_skill', msg, hint: suggest(name, known) };
+  }
+}
+
+function* checkAwaitedTools(equipment: Equipment<Named>): Iterable<ErrorDetail> {
+  const { injections = [] } = equipment;
+  const names = toolsOf(equipment).map(([{ name }]) => name);
+  if (names.includes('') || injections.some(({ id }) => !id)) return;
+  for (const [index, { trigger }] of injections.entries()) {
+    if (trigger.on !== 'tool_return' || names.includes(trigger.tool)) continue;
+    const msg = `The agent has no tool "${trigger.tool}".`;
+    yield { loc: ['context', index, 'after'], type: 'unknown_tool', msg, hint: suggest(trigger.tool, names) };
   }
 }
 
@@ -48,7 +60,8 @@ export function* checkContext(equipment: Equipment<Named>): Iterable<ErrorDetail
 function* checkToolNames(tools: readonly [Named, Key[]][]): Iterable<ErrorDetail> {
   const seen = new Map<string, string>();
   for (const [tool, loc] of tools) {
-    const written = JSON.stringify(tool);
+    // A node's functions are named anew wherever its tool is used.
+    const written = JSON.stringify({ ...tool, node: null });
     if (tool.name === READ_SKILL) {
       const msg = `"${READ_SKILL}" is the tool through which skills are read.`;
       yield { loc, type: 'reserved_name', msg, hint: 'Give this tool another name.' };

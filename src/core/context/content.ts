@@ -4,7 +4,7 @@ import type { Message } from '../contracts/model.ts';
 import { evaluate, NodeFailure } from '../runtime/formula.ts';
 import type { Place } from '../runtime/place.ts';
 import type { Resolver } from '../runtime/scope.ts';
-import type { Json } from '../values/json.ts';
+import { isObject, type Json } from '../values/json.ts';
 import { asData } from './fence.ts';
 import { recall, type MemorySite, type Recalled } from './memory.ts';
 import { readSkillFile } from './skills.ts';
@@ -52,7 +52,8 @@ function guidance({ id, flavour }: Injection<unknown>, text: string, isWritten: 
 }
 
 function fact({ id, description }: Injection<unknown>, value: Json, { place, resolver }: Site): Content {
-  const label = `Fact ${id}.result${description ? `: ${description}` : ''}`;
+  const reference = `{{${id}.result${isObject(value) ? '.<key>' : ''}}}`;
+  const label = [`Fact "${id}", cited as ${reference}`, description].filter(Boolean).join(': ');
   const source = recordFact(id, value, resolver, place);
   const text = textOf(value);
   return { messages: said(asData(label, text)), sources: { [id]: source }, quotable: [text], value };

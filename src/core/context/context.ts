@@ -1,11 +1,13 @@
 import type { Evidence } from '../contracts/answer.ts';
 import type { Injected, Injection } from '../contracts/injection.ts';
 import type { Message } from '../contracts/model.ts';
+import { errorFrom, type ErrorDetail } from '../errors/fabric-error.ts';
 import { formatExpression } from '../expressions/format.ts';
 import type { Outcome } from '../runtime/effects.ts';
 import { perform } from '../runtime/place.ts';
 import type { Resolver } from '../runtime/scope.ts';
 import type { Json } from '../values/json.ts';
+import { checkAgentSkills, checkClashes } from './check.ts';
 import { contentOf, type Content, type Site } from './content.ts';
 import { layOut, type Block, type Conversation, type Layout } from './layout.ts';
 import { remember } from './memory.ts';
@@ -43,11 +45,13 @@ export function openContext<Tool extends { name: string }>(
   injections: readonly Injection<Tool>[],
   site: Site,
 ): Context<Tool> {
-  return new Context(numbered(injections), site);
+  return new Context(injections, site);
 }
 
 /** What one run of a model is told beyond its own prompt. Failures are thrown, for `orFailure` to catch. */
 export class Context<Tool extends { name: string }> {
+  readonly #injections: readonly Injection<Tool>[];
+  readonly #problems: ErrorDetail[];
   readonly #skills: Skills;
   readonly #contents = new Map<string, Content>();
   readonly #quotable = new Set<string>();
@@ -55,9 +59,12 @@ export class Context<Tool extends { name: string }> {
   #last: Round['returned'][number] | undefined;
 
   constructor(
-    readonly injections: readonly Injection<Tool>[],
+    injections: readonly Injection<Tool>[],
     readonly site: Site,
   ) {
+    const agentSkills = new Set(Object.keys(site.place.run.spec.agent_skills ?? {}));
+    this.#problems = [...checkClashes({ injections }), ...checkAgentSkills(injections, agentSkills)];
+    this.#injections = numbered(injections);
     this.#skills = new Skills(injections, site.place);
   }
 
@@ -68,8 +75,9 @@ export class Context<Tool extends { name: string }> {
   }
 
   async compose(round: Round): Promise<Composed<Tool>> {
+    if (this.#problems.length > 0) throw errorFrom('params', this.#problems, 'The context is not valid.');
     const active = await this.#activate(round);
-    const marks = this.injections.some(({ cache }) => cache);
+    const marks = this.#injections.some(({ cache }) => cache);
     const layout = layOut(round, active.map(blockOf), marks);
     await this.#record(round.round, active, layout);
     const offered = [...active].sort((a, b) => a.since - b.since).flatMap((one) => one.injection.tools ?? []);
@@ -85,7 +93,7 @@ export class Context<Tool extends { name: string }> {
 
   /** Each memory stores the exchange, whether or not it was recalled. */
   async close(reply: string): Promise<void> {
-    const sources = this.injections.flatMap(({ content }) =>
+    const sources = this.#injections.flatMap(({ content }) =>
       content && 'recall' in content ? [[JSON.stringify(content.recall), content.recall] as const] : [],
     );
     for (const source of new Map(sources).values()) await remember(source, { ...this.site, reply });
@@ -101,7 +109,7 @@ export class Context<Tool extends { name: string }> {
       skills: this.#skills.active,
     };
     const active = new Map<string, Active<Tool>>();
-    for (const injection of this.injections) {
+    for (const injection of this.#injections) {
       if (!(await this.#fires(injection, turn, returned))) continue;
       const content = await this.#contentOf(injection, turn);
       const { since, after } = this.#active.get(injection.id) ?? { since: round, after: transcript.length };

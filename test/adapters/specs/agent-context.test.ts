@@ -84,7 +84,12 @@ test.each([
   ['context: [{fact: a}]', 3, 'missing'],
   ['context:\n  - {fact: a, value: 1}\n  - {fact: a, value: 2}', 5, 'duplicate', 'Rename one of them.'],
   ['context: [{memory: a, kind: facts, turns: 2}]', 3, 'extra_forbidden', 'That is for "kind: window".'],
-  ['gate: {after: [{when: error.staus == 1, then: fail}]}', 3, 'unknown_reference', 'Did you mean "status"?'],
+  [
+    'gate: {after: [{when: error.staus == 1, then: fail}]}',
+    3,
+    'unknown_reference',
+    expect.stringContaining('"error.status"'),
+  ],
   ['gate: {after: [{when: attempt > 1, then: fallback}]}', 3, 'missing', expect.stringContaining('fallback')],
 ])('%j has one fault', (yaml, line, type, hint) => {
   expect(told(desk(yaml))).toEqual([[line, type, hint]]);
