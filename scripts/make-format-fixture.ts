@@ -1,7 +1,9 @@
-// Makes test/fixtures/format-1: a stored conversation and its bundle. Once released, they must never change.
+// Makes test/fixtures/format-1: a stored conversation, its bundle and a memory. Once released, they must never change.
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { MemoryStore } from '../src/adapters/store/memory.ts';
+import { openMemory } from '../src/fabric/open-memory.ts';
 import { loadFabric, openRun } from '../src/index.ts';
 import { scriptedModel } from '../src/testing.ts';
 
@@ -59,6 +61,19 @@ for (const turn of TURNS) {
   }
 }
 await (await openRun('last', at)).export('run.heddle.zip');
+
+const owner = { tenant: 'shop', conversation: 'revenue' };
+const memory = openMemory({ ...at, model: scriptedModel([], { embed: () => [3, 4] }) });
+await memory.add('notes', [{ id: 'prices', text: 'Prices exclude tax.' }], {
+  tenant: owner.tenant,
+  embeddingModel: 'small',
+});
+await memory.of(owner).state.write({ region: 'south' });
+await new MemoryStore(at.home, owner).change(
+  { store: 'chat', scope: 'conversation', holds: 'window' },
+  { exchange: { prompt: 'Hello.', reply: 'Good day.' } },
+);
+
 // A home hides itself from git.
 for (const name of ['.gitignore', 'cache', 'locks'])
   rmSync(join(at.home, name), { recursive: true, force: true });

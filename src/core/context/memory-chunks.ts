@@ -4,15 +4,27 @@ const MAX_CHUNK = 1200;
 /** After a paragraph, a line, a sentence, a word. */
 const BREAKS = [/(?<=\n\r?\n)/, /(?<=\n)/, /(?<=[.!?] |[。！？])/, /(?<=\s)/];
 const BEFORE_HEADING = /^(?=#{1,6} )/m;
-const ONLY_HEADINGS = /^(?:#{1,6} .*\r?\n\s*)+$/;
+const HEADINGS = /^(?:#{1,6} .*\r?\n\s*)+/;
 
 /** Cuts a text at Markdown headings, then at the widest breaks that make it fit. Only white space is lost. */
 export function chunksOf(text: string, most = MAX_CHUNK): string[] {
-  const sections = joinWhile(text.split(BEFORE_HEADING), (section) => ONLY_HEADINGS.test(section));
-  return sections
-    .flatMap((section) => joinWhile(pieces(section, most, 0), (a, b) => a.length + b.length <= most))
+  const hasNoBody = (section: string): boolean => section.length < most && headingsOf(section) === section;
+  return joinWhile(text.split(BEFORE_HEADING), hasNoBody)
+    .flatMap((section) => chunksOfSection(section, most))
     .map((chunk) => chunk.trim())
     .filter(Boolean);
+}
+
+function headingsOf(section: string): string {
+  return HEADINGS.exec(section)?.[0] ?? '';
+}
+
+/** A heading says nothing alone, so room is left for it in the first chunk. */
+function chunksOfSection(section: string, most: number): string[] {
+  const headings = headingsOf(section);
+  const lead = headings.length <= most / 2 ? headings : '';
+  const parts = pieces(section.slice(lead.length), most - lead.length, 0);
+  return joinWhile([lead, ...parts], (a, b) => a.length + b.length <= most);
 }
 
 function pieces(text: string, most: number, level: number): string[] {
