@@ -4,9 +4,10 @@ import { checkAgainst } from '../core/agents/answers/output-schema.ts';
 import type { Pending, Question } from '../core/contracts/run.ts';
 import { FabricError, under, type ErrorDetail } from '../core/errors/fabric-error.ts';
 import type { Json } from '../core/values/json.ts';
-import { givenJson } from './programs/start-program.ts';
+import { givenJson } from './handlers/to-json.ts';
+import type { Workshop } from './handlers/workshop.ts';
+import { objectionsTo } from './programs/rehearse.ts';
 import type { ResumeOptions } from './run-options.ts';
-import type { Workspace } from './workspace.ts';
 
 export interface Waiting {
   journal: Journal;
@@ -16,19 +17,24 @@ export interface Waiting {
 }
 
 /** The caller's answer, by the path of the one question that it is for. */
-export function placeAnswer(
-  workspace: Workspace,
+export async function placeAnswer(
+  workshop: Workshop,
   waiting: Waiting,
   { answer, question }: ResumeOptions,
-): Map<string, Json> {
+): Promise<Map<string, Json>> {
   if (answer === undefined) return new Map();
-  const asked = question === undefined ? onlyQuestion(waiting) : namedQuestion(waiting, question);
-  const value = givenJson(typeof answer === 'function' ? answer(asked) : answer, 'answer', workspace);
-  const problems = misfitsOf(asked, value);
+  const asked = questionFor(waiting, question);
+  const value = givenJson(typeof answer === 'function' ? answer(asked) : answer, 'answer', workshop.spec);
+  const problems = [...under(['answer'], misfitsOf(asked, value))];
+  if (problems.length === 0)
+    problems.push(...(await objectionsTo(workshop, waiting.journal, [asked.path, value])));
   if (problems.length === 0) return new Map([[asked.path, value]]);
-  throw new FabricError('usage', `The answer does not fit the question: ${asked.text}`, [
-    ...under(['answer'], problems),
-  ]);
+  throw new FabricError('usage', `The answer does not fit the question: ${asked.text}`, problems);
+}
+
+/** The open question that an answer is for. Throws unless there is just one. */
+export function questionFor(waiting: Waiting, name: string | undefined): Pending {
+  return name === undefined ? onlyQuestion(waiting) : namedQuestion(waiting, name);
 }
 
 export function misfitsOf({ kind, schema }: Question, value: Json): ErrorDetail[] {

@@ -61,6 +61,15 @@ async function run(workspace: Workspace, target: Target, options: ProgramOptions
   if (isProgram(target) || (typeof target === 'string' && isModuleRef(target))) {
     return startProgram(workspace, await openProgram(workspace, target), options);
   }
+  if (
+    typeof target === 'object' &&
+    target !== null &&
+    'build' in target &&
+    typeof target.build === 'function'
+  ) {
+    const msg = 'This workflow has not been built.';
+    throw FabricError.of('usage', { type: 'unknown_workflow', msg, hint: 'End it with .build().' });
+  }
   const { params = {}, instruction = '', payload } = options;
   const found = await targetOf(workspace, target, params);
   if (payload !== undefined) {

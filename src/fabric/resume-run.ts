@@ -6,12 +6,13 @@ import { withRunLock } from '../adapters/store/locks.ts';
 import type { RunRecord } from '../adapters/store/run-record.ts';
 import { findRunId, listRunIds, readRun } from '../adapters/store/runs.ts';
 import { linkWorkflow } from '../adapters/store/workflow-link.ts';
+import type { Model } from '../core/contracts/model.ts';
 import type { ProgramCode } from '../core/contracts/program.ts';
 import { isUnfinished, type RunRequest, type RunResult } from '../core/contracts/run.ts';
 import type { FabricSpec } from '../core/contracts/settings.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
 import { isList, isObject, own } from '../core/values/json.ts';
-import { placeAnswer } from './answers.ts';
+import { placeAnswer, questionFor } from './answers.ts';
 import { adopt, checkpointAt, isAhead, withCheckpoint } from './checkpoint.ts';
 import { driveRun, versionsOf, workshopOf } from './drive-run.ts';
 import { NO_PROGRAM } from './handlers/program-code.ts';
@@ -53,7 +54,7 @@ export async function resumeRun(
     const checkpoint = bundled && isAhead(home, bundled) ? bundled : undefined;
     const journal = checkpoint?.journal ?? readRun(home, runId);
     const held = { journal, blobs, seen: seen ?? journal, checkpoint };
-    const standing = standingResult(workspace, held, options);
+    const standing = standingResult(held, options);
     const result = standing ?? (await goOn(workspace, held, options));
     // Even for a finished run, whose process may not have lived to do this.
     if (!(standing && checkpoint)) rememberTurn(home, journal.start.request, result);
@@ -62,12 +63,12 @@ export async function resumeRun(
 }
 
 /** The recorded result, if there is nothing to add to it. */
-function standingResult(workspace: Workspace, held: HeldRun, options: ResumeOptions): RunResult | undefined {
+function standingResult(held: HeldRun, options: ResumeOptions): RunResult | undefined {
   const { start, head, end } = held.journal;
   if (!end || end.outcome.status === 'cancelled') return undefined;
   if (end.outcome.status === 'paused' && options.answer !== undefined) return undefined;
   // With no question open, this refuses any answer.
-  placeAnswer(workspace, { ...held, pending: [] }, options);
+  if (options.answer !== undefined) questionFor({ ...held, pending: [] }, options.question);
   return { run_id: start.run_id, head, ...end.outcome };
 }
 
@@ -75,14 +76,6 @@ async function goOn(workspace: Workspace, held: HeldRun, options: ResumeOptions)
   const { journal: earlier, blobs, checkpoint } = held;
   const { start, effects } = earlier;
   const spec = checkpoint?.spec ?? (JSON.parse(Buffer.from(blobs.get(start.spec)).toString()) as FabricSpec);
-  const model = options.model ?? workspace.modelFor(spec.llm);
-  if (!model && mayCallModel(spec, start.request)) {
-    throw FabricError.of('usage', {
-      type: 'no_llm_backend',
-      msg: 'This run started with a model, and none is configured now.',
-      hint: 'Set HEDDLE_BASE_URL as it was when the run started.',
-    });
-  }
   const program = await programOf(workspace, held, options);
   const workshop = workshopOf(
     workspace,
@@ -94,7 +87,8 @@ async function goOn(workspace: Workspace, held: HeldRun, options: ResumeOptions)
   await checkChangedCode(workshop, effects.values());
   const needsRehearsal = program !== NO_PROGRAM || options.answer !== undefined;
   const pending = needsRehearsal ? await rehearse(workshop, earlier) : [];
-  const answers = placeAnswer(workspace, { ...held, pending }, options);
+  const answers = await placeAnswer(workshop, { ...held, pending }, options);
+  const model = modelOf(workspace, spec, start.request, options);
 
   if (checkpoint) adopt(workspace.home, blobs, checkpoint);
   if (program.file) linkWorkflow(workspace, start.run_id, program.file);
@@ -126,6 +120,23 @@ async function programOf(
   const hint =
     'Resume with the workflow as it was when the run started (--workflow FILE), or start a new run.';
   throw FabricError.of('usage', { type: 'code_changed', msg, hint });
+}
+
+function modelOf(
+  workspace: Workspace,
+  spec: FabricSpec,
+  request: RunRequest,
+  options: ResumeOptions,
+): Model | undefined {
+  const model = options.model ?? workspace.modelFor(spec.llm);
+  if (!model && mayCallModel(spec, request)) {
+    throw FabricError.of('usage', {
+      type: 'no_llm_backend',
+      msg: 'This run started with a model, and none is configured now.',
+      hint: 'Set HEDDLE_BASE_URL as it was when the run started.',
+    });
+  }
+  return model;
 }
 
 function mayCallModel({ skills }: FabricSpec, { has_model: hasModel, target }: RunRequest): boolean {

@@ -39,7 +39,7 @@ export function loadOf(run: RunRecord, name: string): ValueOf<'load'> | undefine
 export function usageOf(entries: readonly EffectEntry[]): Usage {
   return totalUsage(
     entries.flatMap(({ kind, outcome }) =>
-      kind === 'model' && 'value' in outcome ? [outcome.value.usage] : [],
+      (kind === 'model' || kind === 'embed') && 'value' in outcome ? [outcome.value.usage] : [],
     ),
   );
 }

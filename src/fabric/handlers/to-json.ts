@@ -1,3 +1,4 @@
+import type { FabricSpec } from '../../core/contracts/settings.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { mapValues, type Json, type Key } from '../../core/values/json.ts';
 import { formatKeyPath } from '../../core/values/key-path.ts';
@@ -34,4 +35,13 @@ export function toJson(value: unknown, root: Key[], maxDepth: number): Json {
     return mapValues(Object.fromEntries(fields), (member, key) => copy(member, [...loc, key]));
   };
   return copy(value, root);
+}
+
+/** A caller's value as JSON. What JSON cannot hold is the caller's mistake. */
+export function givenJson(value: unknown, name: string, { limits }: FabricSpec): Json {
+  try {
+    return toJson(value, [name], limits.json_depth);
+  } catch (error) {
+    throw FabricError.is(error) ? new FabricError('usage', error.message, error.details) : error;
+  }
 }

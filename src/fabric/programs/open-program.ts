@@ -79,11 +79,15 @@ function noSuchExport(
   const refuse = (msg: string, hint?: string): FabricError =>
     FabricError.of('usage', { type: 'unknown_workflow', msg, hint });
   if (wasStopped) {
-    const hint = 'Export the workflow from a module that only defines it, and import that in the script.';
+    const hint =
+      'Export the workflow from a module that only defines it, and import that in the script. A script that resumes its own run gives `program`.';
     return refuse(`${path} starts a run as it loads, so its exports cannot be read.`, hint);
   }
   if (names.length === 0)
-    return refuse(`${path} exports no workflow.`, 'Export one made with heddle/builder.');
+    return refuse(
+      `${path} exports no workflow.`,
+      'Export one made with heddle/builder, and end it with .build().',
+    );
   if (named !== undefined) return refuse(`${path} exports no workflow "${named}".`, suggest(named, names));
   return refuse(
     `${path} exports several workflows: ${names.join(', ')}.`,

@@ -2,9 +2,9 @@ import type { EffectEntry } from '../../adapters/store/journal-format.ts';
 import type { Journal } from '../../adapters/store/journal-reader.ts';
 import { conduct } from '../../core/agents/conduct.ts';
 import type { Pending } from '../../core/contracts/run.ts';
-import { FabricError } from '../../core/errors/fabric-error.ts';
-import { wasInterrupted, type EffectPort, type StateView } from '../../core/runtime/effects.ts';
-import { firstDifference } from '../../core/values/json.ts';
+import { FabricError, type ErrorDetail } from '../../core/errors/fabric-error.ts';
+import { wasInterrupted, type Effect, type EffectPort, type StateView } from '../../core/runtime/effects.ts';
+import { firstDifference, type Json } from '../../core/values/json.ts';
 import { evaluateFunction, IMPURE_HINT } from '../handlers/program-code.ts';
 import { replayPort } from '../handlers/replay-port.ts';
 import { outcomeOf, type Workshop } from '../handlers/workshop.ts';
@@ -38,6 +38,39 @@ export async function rehearse(workshop: Workshop, { start, effects }: Journal):
     msg: changes.get(path)!,
     hint: `Resume with the earlier code, or start a new run. ${IMPURE_HINT}`,
   });
+}
+
+/**
+ * What the program itself finds wrong with an answer. A JSON Schema cannot hold every rule, so the
+ * function that follows a question may refuse its answer, with problems whose `loc` starts with `answer`.
+ */
+export async function objectionsTo(
+  workshop: Workshop,
+  { start, effects }: Journal,
+  [path, value]: readonly [string, Json],
+): Promise<ErrorDetail[]> {
+  const around = path.slice(0, path.lastIndexOf('/') + 1);
+  let next: Effect<'evaluate'> | undefined;
+  let isAnswered = false;
+  const beyond: EffectPort = {
+    perform(effect, interrupts) {
+      if (isAnswered && effect.kind === 'evaluate' && effect.path.startsWith(around))
+        next ??= effect as Effect<'evaluate'>;
+      if (effect.path !== path) return END_OF_RECORD.perform(effect, interrupts);
+      isAnswered = true;
+      return Promise.resolve({ value: value as never });
+    },
+  };
+  await conduct({
+    spec: workshop.spec,
+    request: start.request,
+    port: replayPort(effects, beyond),
+    emit() {},
+  });
+  if (!next) return [];
+  const { request, state } = next;
+  const judged = await outcomeOf(() => evaluateFunction(workshop, request, state!));
+  return 'error' in judged ? judged.error.details.filter(({ loc }) => loc[0] === 'answer') : [];
 }
 
 async function changeOf(

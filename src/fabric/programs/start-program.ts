@@ -2,7 +2,7 @@ import type { RunResult } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { checkTree } from '../../core/plan/check-tree.ts';
 import type { Json, JsonObject } from '../../core/values/json.ts';
-import { toJson } from '../handlers/to-json.ts';
+import { givenJson } from '../handlers/to-json.ts';
 import type { RunOptions } from '../run-options.ts';
 import { startRun } from '../start-run.ts';
 import { refuseBrokenSettings } from '../targets.ts';
@@ -29,7 +29,7 @@ export async function startProgram(
   const problems = checkTree(tree, spec);
   if (problems.length > 0) throw new FabricError('spec', `The workflow "${name}" cannot be run.`, problems);
 
-  const plain = (value: unknown): Json => givenJson(value, 'payload', workspace);
+  const plain = (value: unknown): Json => givenJson(value, 'payload', spec);
   const given = plain(payloadOf(options));
   const payload = program.admit ? plain(program.admit(given)) : given;
   const conversation = options.conversation ?? program.conversationOf?.(payload);
@@ -38,15 +38,6 @@ export async function startProgram(
   const target = { kind: 'tree' as const, tree: stored, name, payload, ...(source && { source }) };
   const question = options.instruction || (typeof payload === 'string' ? payload : '');
   return startRun(workspace, target, question, { ...options, conversation }, { functions, tools, file });
-}
-
-/** A caller's value as JSON. What JSON cannot hold is the caller's mistake. */
-export function givenJson(value: unknown, name: string, { specs }: Workspace): Json {
-  try {
-    return toJson(value, [name], specs.spec.limits.json_depth);
-  } catch (error) {
-    throw FabricError.is(error) ? new FabricError('usage', error.message, error.details) : error;
-  }
 }
 
 function payloadOf({ payload, params = {}, instruction }: ProgramOptions): unknown {
