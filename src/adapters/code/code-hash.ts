@@ -9,6 +9,7 @@ import { scanSources, type SourceGraph } from './source-graph.ts';
 /** A change to how runs are driven or tested is no change to a component's code. */
 const HASHED_PART = new Map([
   ['src/index', 'src/pack-api'],
+  ['src/builder', 'src/builder/workflow'],
   ['src/testing', 'src/pack-api'],
 ]);
 
