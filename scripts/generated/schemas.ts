@@ -3,10 +3,12 @@ import { agentSchema } from '../../src/adapters/specs/agent-schema.ts';
 import { flavourSchemas, gateSchema, toolSchema } from '../../src/adapters/specs/context-schema.ts';
 import { fabricSchema } from '../../src/adapters/specs/parse-fabric.ts';
 import { componentSchema, pipelineSchema } from '../../src/adapters/specs/skill-schema.ts';
-import { planStepSchema } from '../../src/core/contracts/plan.ts';
-import { DEFAULT_LIMITS } from '../../src/core/contracts/settings.ts';
+import { stepSchemas } from '../../src/core/contracts/written-step.ts';
 import { planSchema } from '../../src/core/plan/shape.ts';
 import { caseSchema, suiteSchema } from '../../src/eval/suite-schema.ts';
+
+const step: z.ZodType = z.union(Object.values(stepSchemas(z.lazy(() => step))));
+const steps = z.array(step).min(1);
 
 // Heddle checks steps, cases, tools and context one by one, so its own schemas leave those lists open.
 const SCHEMAS: [name: string, title: string, schema: z.ZodType][] = [
@@ -16,7 +18,7 @@ const SCHEMAS: [name: string, title: string, schema: z.ZodType][] = [
     'The frontmatter of SKILL.md',
     z.union([
       componentSchema.extend({ kind: z.literal('component').optional() }),
-      pipelineSchema.extend({ kind: z.literal('pipeline') }),
+      pipelineSchema.extend({ kind: z.literal('pipeline'), steps }),
     ]),
   ],
   [
@@ -28,7 +30,7 @@ const SCHEMAS: [name: string, title: string, schema: z.ZodType][] = [
       gate: gateSchema.optional(),
     }),
   ],
-  ['plan', 'A plan', planSchema(DEFAULT_LIMITS.plan_steps).extend({ steps: z.array(planStepSchema).min(1) })],
+  ['plan', 'A plan', planSchema('person').extend({ steps })],
   ['eval', 'A file of questions for heddle eval', suiteSchema.extend({ cases: z.array(caseSchema).min(1) })],
 ];
 

@@ -10,7 +10,7 @@ import { lintBody } from './lint/body.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Lint has no data and loads no component's code, so it leaves columns to the run. */
-const inspect: Inspect = () => Promise.resolve({ problems: [], outputs: {} });
+export const inspectNothing: Inspect = () => Promise.resolve({ problems: [], outputs: {} });
 
 const NAMES_FROM_CODE = new Set(['unknown_type', 'unknown_backend', 'unknown_function', 'unknown_schema']);
 
@@ -23,10 +23,13 @@ export async function lintFabric({
   const found: ErrorDetail[] = [];
   for (const skill of Object.values(skills)) {
     if (skill.runtime !== 'pipeline') continue;
-    const problems = await lintPipeline(skill, { spec: { skills, limits: specs.spec.limits }, inspect });
+    const problems = await lintPipeline(skill, {
+      spec: { skills, limits: specs.spec.limits },
+      inspect: inspectNothing,
+    });
     // Loading reports unknown components, and an inner pipeline reports its own faults.
     const ownProblems = problems.filter(
-      ({ type, loc }) => type !== 'unknown_component' && (loc[2] !== 'pipeline' || type === 'too_deep'),
+      ({ type, loc }) => type !== 'unknown_component' && (!isInsideCallee(loc) || type === 'too_deep'),
     );
     found.push(...ownProblems.map((problem) => specs.locate('skill', skill.name, problem)));
   }
@@ -49,6 +52,12 @@ export async function lintFabric({
     ...Object.keys(skills).flatMap((name) => (isBuiltInSkill(specs, name) ? [] : lintBody(specs, name))),
   ];
   return { problems, warnings: specs.warnings };
+}
+
+function isInsideCallee(loc: ErrorDetail['loc']): boolean {
+  return loc.some(
+    (key, at) => key === 'pipeline' && (typeof loc[at - 1] === 'number' || loc[at - 1] === 'compensate'),
+  );
 }
 
 export function isBuiltInSkill({ skillLocations }: LoadedSpecs, name: string): boolean {

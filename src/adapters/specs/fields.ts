@@ -62,7 +62,7 @@ function without(value: Json, [key, ...rest]: readonly Key[]): Json {
 }
 
 /** In `{description: rows, at most ten}`, the words after the comma become a key. */
-function explainStrayKey(problem: ErrorDetail, data: JsonObject): ErrorDetail {
+export function explainStrayKey(problem: ErrorDetail, data: JsonObject): ErrorDetail {
   const stray = problem.type === 'extra_forbidden' && valueAt(data, problem.loc) === null;
   return stray ? { ...problem, hint: 'Between braces, quote a text that holds a comma.' } : problem;
 }

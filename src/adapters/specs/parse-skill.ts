@@ -5,6 +5,7 @@ import { checkParamSpecs } from './check-params.ts';
 import { checkPromptOutputs, checkTemplate, findIdlePlaceholders } from './check-prompt.ts';
 import { checkFolderName, defined, markDerived, pythonOnly, readFields, type Fields } from './fields.ts';
 import type { SpecFile } from './frontmatter.ts';
+import { readSteps } from './pipelines.ts';
 import { guidanceOf, splitBody, textOf, type Body } from './sections.ts';
 import { componentSchema, pipelineSchema, type CommonFields } from './skill-schema.ts';
 import type { Findings } from './spec-text.ts';
@@ -38,8 +39,9 @@ export function parseSkill({ data, body: text, bodyLine }: SpecFile, place: Skil
 
 function parsePipeline(source: Source): ParsedSkill {
   const read = readFields(pipelineSchema, source.data);
-  const { steps = [], outputs: bindings = {}, expose_as_component: exposed = true } = read.fields;
-  const problems = [...checkCommon(read, source.place), ...checkOutputNames(bindings)];
+  const { outputs: bindings = {}, expose_as_component: exposed = true, on_failure } = read.fields;
+  const { problems: malformed, ...steps } = readSteps(source.data);
+  const problems = [...checkCommon(read, source.place), ...malformed, ...checkOutputNames(bindings)];
   if (!read.fields.kind && !read.unread.has('kind')) {
     const msg = 'Only a pipeline has steps.';
     problems.push({ loc: ['steps'], type: 'extra_forbidden', msg, hint: 'Add "kind: pipeline".' });
@@ -48,7 +50,8 @@ function parsePipeline(source: Source): ParsedSkill {
     ...baseOf(read, source),
     outputs: {},
     runtime: 'pipeline',
-    steps,
+    ...steps,
+    ...(on_failure && { on_failure }),
     bindings,
     exposed,
   };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { NAME_PATTERN, planStepSchema } from '../../core/contracts/plan.ts';
+import { NAME_PATTERN } from '../../core/contracts/plan.ts';
 import type { ParamSpec } from '../../core/contracts/skill.ts';
+import { onFailureSchema } from '../../core/contracts/written-step.ts';
 import { exampleSchema } from './example-schema.ts';
 import { flag, json, jsonObject, prose, temperature, withoutNulls } from './fields.ts';
 
@@ -86,7 +87,8 @@ export const componentSchema = common.extend({
 });
 
 export const pipelineSchema = common.extend({
-  steps: z.array(z.preprocess(withoutNulls, planStepSchema)).min(1),
+  steps: z.array(z.unknown()).min(1),
+  on_failure: onFailureSchema.optional(),
   outputs: z
     .record(fieldName, z.string('Name the source of a pipeline\'s output as "<step>.<port>".'))
     .optional(),

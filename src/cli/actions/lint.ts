@@ -13,6 +13,7 @@ import { print, printJson } from '../output/streams.ts';
 import { printable, styleOf } from '../output/style.ts';
 
 const PARTS = new Set(['skills', 'agents', 'domains', 'config']);
+const PLAN_FILE = /\.(?:json|[cm]?[jt]s(?:#[^#/\\]+)?)$/;
 
 interface Report {
   problems: ErrorDetail[];
@@ -22,7 +23,21 @@ interface Report {
   agent_skills?: string[];
 }
 
-export async function lint(path: string | undefined, flags: GlobalFlags): Promise<number> {
+export async function lint(
+  path: string | undefined,
+  flags: GlobalFlags & { plan?: boolean },
+): Promise<number> {
+  if (flags.plan && path === undefined)
+    throw usageError(
+      'missing',
+      '--plan needs a target.',
+      'Name a pipeline, a plan.json or a module of workflows.',
+    );
+  if (path !== undefined && (flags.plan || PLAN_FILE.test(path))) {
+    const { lintTarget } = await import('./lint-trees.ts');
+    const target = basename(path) === 'SKILL.md' ? basename(dirname(resolve(path))) : path;
+    return lintTarget(target, flags.plan ?? false, flags);
+  }
   const report = path === undefined ? await check(flags.fabric) : await checkPath(path, flags.fabric);
   if (flags.json) printJson(report);
   else printReport(report);

@@ -3,7 +3,7 @@ import { PLAN_TREE_VERSION } from '../contracts/plan-tree.ts';
 import type { RunTarget } from '../contracts/run.ts';
 import { FabricError } from '../errors/fabric-error.ts';
 import { execute } from '../runtime/executor.ts';
-import { finished, isFinished, producerOf, type Finished, type Values } from '../runtime/outcome.ts';
+import { finished, isFault, isFinished, producerOf, type Finished, type Values } from '../runtime/outcome.ts';
 import type { Place } from '../runtime/place.ts';
 import { answerByRules, answerOfStep } from './answers/by-rules.ts';
 import { NO_ANSWER, quoteAnswer } from './answers/compose.ts';
@@ -36,8 +36,8 @@ export async function runTree(place: Place, target: TreeTarget, inputs: Values):
     const answer = await answerByRules(place, parts, outputs);
     return { status: statusOf(parts), answer, outputs, errors: errorsIn(parts) };
   }
-  if (!isFinished(outcome))
-    return { status: 'failed', answer: NO_ANSWER, outputs, errors: outcome.error ? [outcome.error] : [] };
+  if (isFault(outcome)) return agentFailure(outcome.error);
+  if (!isFinished(outcome)) return { status: 'ok', answer: NO_ANSWER, outputs, output: null, errors: [] };
   return {
     status: 'ok',
     answer: await answerOf(place, outcome),
@@ -50,8 +50,14 @@ export async function runTree(place: Place, target: TreeTarget, inputs: Values):
 async function answerOf(place: Place, outcome: Finished): Promise<Answer> {
   const { answer, component, path, result } = outcome;
   if (answer) return answer;
-  if (!component && (typeof result === 'string' || producerOf(outcome, ['result']).basis === 'quoted'))
-    return quoteAnswer(outline(result), path);
-  const { parts, ...whole } = outcome;
-  return answerOfStep(place, /(\w+)$/.exec(path)?.[1] ?? 'output', component ? outcome : whole);
+  const id = /(\w+)$/.exec(path)?.[1] ?? 'output';
+  if (component) return answerOfStep(place, id, outcome);
+  if (producerOf(outcome, ['result']).basis === 'quoted') return quoteAnswer(outline(result), path);
+  if (typeof result !== 'string') return answerOfStep(place, id, { ...outcome, parts: undefined });
+
+  // Code that wrote a text from other steps' results is called again by verify. Other texts are just repeated.
+  const { text, claims } = quoteAnswer(result, path);
+  const record = [...place.frame.all()].find(({ step }) => step?.path === path)?.step;
+  const source = { basis: 'computed' as const, ref: `${id}.result`, at: ['result'] };
+  return { text, claims: record?.uses.length ? claims.map((claim) => ({ ...claim, ...source })) : claims };
 }

@@ -80,12 +80,14 @@ export interface AskNode extends NodeBase {
   details?: Formula;
 }
 
-/** Each node sees all those before it, and the latest result as `input`. The outcome is that latest one, if any. */
+/** Each node sees all those before it, and the latest result as `input`. The outcome is that latest one. */
 export interface SequenceNode extends NodeBase {
   kind: 'sequence';
   nodes: PlanNode[];
   /** A failure always stops it. With `partial` its result is then the finished nodes' results, by id. */
   on_failure?: 'fail' | 'partial' | 'rollback';
+  /** With no node finished it is skipped. Otherwise its result would be null. */
+  or_skip?: boolean;
 }
 
 export interface GraphNode extends NodeBase {

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../values/json.ts';
 import type { PlanStep } from './plan.ts';
+import type { WrittenPlan, WrittenStep } from './written-step.ts';
 
 export type JsonType = 'string' | 'number' | 'integer' | 'boolean' | 'array' | 'object' | 'null';
 
@@ -75,7 +76,11 @@ export interface PromptSkill extends SkillBase {
 
 export interface PipelineSkill extends SkillBase {
   runtime: 'pipeline';
+  /** Every use of a component, at any depth. */
   steps: PlanStep[];
+  /** The steps as written, where they are more than that flat list. */
+  flow?: WrittenStep[];
+  on_failure?: WrittenPlan['on_failure'];
   /** Output name to `step.port`. */
   bindings: Record<string, string>;
   /** Whether planners are offered it. */

@@ -1,17 +1,18 @@
 import { checkParams, formattedValues, withDefaults } from '../contracts/params.ts';
 import type { PlanStep } from '../contracts/plan.ts';
 import type { Skill } from '../contracts/skill.ts';
+import type { WrittenStep } from '../contracts/written-step.ts';
 import { FabricError, under, type ErrorDetail } from '../errors/fabric-error.ts';
 import { suggest } from '../errors/suggest.ts';
 import { checkCondition } from '../expressions/condition.ts';
-import { parseExpression } from '../expressions/parse.ts';
 import { namesIn } from '../expressions/tree.ts';
-import { leaves, own, valueAt, type JsonObject, type Key } from '../values/json.ts';
+import { leaves, own, valueAt, type Json, type JsonObject, type Key } from '../values/json.ts';
 import { formatKeyPath } from '../values/key-path.ts';
 import { unknownStep } from './check-ports.ts';
 import type { Checking, KnownSteps } from './checking.ts';
 import { checkConstants } from './constants.ts';
 import { paramNameIn, referenceIn, referencesIn, substitute } from './references.ts';
+import { paramIn, parseWhen } from './when.ts';
 
 const USE_VALUES = 'Give it a name, as in "values": {"total": "{{step.result.value}}"}, and use that name.';
 
@@ -41,18 +42,30 @@ export function checkStepParams(
   return { problems, params: sound };
 }
 
-function* checkPipelineParams(written: JsonObject, { pipeline }: Checking): Iterable<ErrorDetail> {
+function* checkPipelineParams(written: Json, checking: Checking): Iterable<ErrorDetail> {
   for (const [loc, value] of leaves(written)) {
     const name = paramNameIn(value);
-    if (name === undefined) continue;
-    if (!pipeline) {
-      const msg = '"$params" can be used only in a pipeline.';
-      yield { loc, type: 'param_ref_not_allowed', msg, hint: 'Write the value itself.' };
-    } else if (!own(pipeline.skill.params, name)) {
-      const hint = suggest(name, Object.keys(pipeline.skill.params));
-      yield { loc, type: 'unknown_reference', msg: `The pipeline has no param "${name}".`, hint };
-    }
+    if (name !== undefined) yield* under(loc, checkParamName(name, checking));
   }
+}
+
+function* checkParamName(name: string, { pipeline }: Checking): Iterable<ErrorDetail> {
+  if (!pipeline) {
+    const msg = '"$params" can be used only in a pipeline.';
+    yield { loc: [], type: 'param_ref_not_allowed', msg, hint: 'Write the value itself.' };
+  } else if (!own(pipeline.skill.params, name)) {
+    const hint = suggest(name, Object.keys(pipeline.skill.params));
+    yield { loc: [], type: 'unknown_reference', msg: `The pipeline has no param "${name}".`, hint };
+  }
+}
+
+/** Checks the references and `$params` in a value that is no component's param. */
+export function checkValue(value: Json, steps: KnownSteps, checking: Checking): ErrorDetail[] {
+  return [...checkPipelineParams(value, checking), ...checkReferences(value, steps)];
+}
+
+function* checkReferences(value: Json, steps: KnownSteps): Iterable<ErrorDetail> {
+  for (const { loc, keys } of referencesIn(value)) yield* under(loc, checkReference(keys, steps));
 }
 
 function* checkFormats(skill: Skill, written: JsonObject, { spec }: Checking): Iterable<ErrorDetail> {
@@ -78,14 +91,12 @@ function* checkFormats(skill: Skill, written: JsonObject, { spec }: Checking): I
 }
 
 /** Checks what a step says of other steps: `depends_on`, references in params, and `when`. */
-export function* checkLinks(step: PlanStep, steps: KnownSteps, checking: Checking): Iterable<ErrorDetail> {
+export function* checkLinks(step: WrittenStep, steps: KnownSteps, checking: Checking): Iterable<ErrorDetail> {
   for (const [index, id] of (step.depends_on ?? []).entries()) {
     if (!steps.has(id))
       yield { ...unknownStep(id, steps), loc: ['depends_on', index], type: 'unknown_dependency' };
   }
-  for (const { loc, keys } of referencesIn(step.params ?? {})) {
-    yield* under(['params', ...loc], checkReference(keys, steps));
-  }
+  if ('params' in step) yield* under(['params'], checkReferences(step.params ?? {}, steps));
   if (step.when !== undefined) yield* under(['when'], checkWhen(step.when, steps, checking));
 }
 
@@ -99,12 +110,15 @@ function* checkReference(keys: readonly Key[], steps: KnownSteps): Iterable<Erro
   }
 }
 
-function checkWhen(when: string, steps: KnownSteps, { spec }: Checking): ErrorDetail[] {
+export function checkWhen(when: string, steps: KnownSteps, checking: Checking): ErrorDetail[] {
   try {
-    const condition = parseExpression(when, spec.limits.expression_chars);
+    const condition = parseWhen(when, checking.spec.limits.expression_chars);
     return [
       ...checkCondition(condition),
-      ...namesIn(condition).flatMap((keys) => [...checkReference(keys, steps)]),
+      ...namesIn(condition).flatMap((keys) => {
+        const param = paramIn(keys);
+        return [...(param ? checkParamName(param, checking) : checkReference(keys, steps))];
+      }),
     ];
   } catch (error) {
     if (FabricError.is(error)) return error.details;

@@ -3,7 +3,7 @@ import type { PlanStep } from '../contracts/plan.ts';
 import type { Port, Skill } from '../contracts/skill.ts';
 import type { ErrorDetail } from '../errors/fabric-error.ts';
 import { nearNames, suggest } from '../errors/suggest.ts';
-import { own } from '../values/json.ts';
+import { mapValues, own } from '../values/json.ts';
 import { bindPorts, fittingInputs, type Expected } from './binding.ts';
 import type { Checking, KnownSteps } from './checking.ts';
 import { inputSource, parseSource } from './references.ts';
@@ -13,11 +13,15 @@ type Problem = Omit<ErrorDetail, 'loc'>;
 const UNKNOWN: Expected = { type: 'any' };
 
 export function unknownStep(id: string, steps: KnownSteps): Problem {
+  if (steps.everyId.has(id)) {
+    const hint = 'A step sees the steps before it and around it. Outside a group, refer to the group.';
+    return { type: 'unknown_reference', msg: `The step "${id}" cannot be seen from here.`, hint };
+  }
   return { type: 'unknown_reference', msg: `There is no step "${id}".`, hint: suggest(id, steps.keys()) };
 }
 
 /** What a `$inputs.<name>` or `<step>.<port>` will hold. */
-export function expectSource(text: string, steps: KnownSteps, { inputs }: Checking): Expected | Problem {
+function expectSource(text: string, steps: KnownSteps, { inputs }: Checking): Expected | Problem {
   const source = parseSource(text);
   if (!source) {
     const given = Object.keys(inputs).map(inputSource);
@@ -41,11 +45,29 @@ export function expectSource(text: string, steps: KnownSteps, { inputs }: Checki
   const output = own(outputs, source.port);
   if (output) return output;
   const msg = `The step "${source.step}" has no output "${source.port}".`;
-  const hint = suggest(source.port, [...Object.keys(outputs), 'result']);
+  const isUncarried = source.step === 'previous' && Object.keys(outputs).length === 0;
+  const hint = isUncarried
+    ? `Give the loop its first value, as in "start: {${source.port}: $inputs.${source.port}}".`
+    : suggest(source.port, [...Object.keys(outputs), 'result']);
   return { type: 'unknown_output', msg, hint };
 }
 
-export function isProblem(found: Expected | Problem): found is Problem {
+/** What each of several named sources will hold. Problems are located by those names. */
+export function expectSources(
+  sources: Readonly<Record<string, string>>,
+  steps: KnownSteps,
+  checking: Checking,
+): { problems: ErrorDetail[]; outputs: Record<string, Expected> } {
+  const problems: ErrorDetail[] = [];
+  const outputs = mapValues(sources, (text, name) => {
+    const found = expectSource(text, steps, checking);
+    if (isProblem(found)) problems.push({ loc: [name], ...found });
+    return isProblem(found) ? UNKNOWN : found;
+  });
+  return { problems, outputs };
+}
+
+function isProblem(found: Expected | Problem): found is Problem {
   return 'msg' in found;
 }
 

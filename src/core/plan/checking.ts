@@ -36,5 +36,20 @@ export interface Checking {
   pipeline?: { stack: readonly string[]; skill: Skill; params: JsonObject };
 }
 
-/** Each step's outputs by its id; undefined where its component is unknown. */
-export type KnownSteps = ReadonlyMap<string, Readonly<Record<string, Expected>> | undefined>;
+/** A step's outputs by port; undefined where they cannot be known, as when its component is unknown. */
+export type Outputs = Readonly<Record<string, Expected>> | undefined;
+
+export interface Checked {
+  problems: ErrorDetail[];
+  outputs: Outputs;
+}
+
+/** The outputs of each step that is in scope, by its id. `everyId` also holds those that are not. */
+export class KnownSteps extends Map<string, Outputs> {
+  constructor(
+    steps: Iterable<readonly [string, Outputs]>,
+    readonly everyId: ReadonlySet<string>,
+  ) {
+    super(steps);
+  }
+}

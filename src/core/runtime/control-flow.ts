@@ -1,11 +1,19 @@
 import type { BranchNode, LoopNode, MapNode, PlanNode } from '../contracts/plan-tree.ts';
 import { FabricError } from '../errors/fabric-error.ts';
 import { isList } from '../values/json.ts';
-import { derived, evaluate, holds } from './formula.ts';
+import { derived, evaluate, holds, orFailure, variableOf } from './formula.ts';
 import { failureOf, nameOf, stoppedBy, type Execution } from './graph.ts';
-import { finished, isFault, isFinished, originsAt, type NodeOutcome, type Undo } from './outcome.ts';
-import { allOf } from './place.ts';
-import { Resolver, within } from './scope.ts';
+import {
+  finished,
+  isFault,
+  isFinished,
+  originsAt,
+  type Finished,
+  type Member,
+  type NodeOutcome,
+} from './outcome.ts';
+import { allOf, type Place } from './place.ts';
+import { findNode, Resolver, within, withName, type Scope } from './scope.ts';
 import { Stop } from './stop.ts';
 
 type Variables = [string, NodeOutcome][];
@@ -14,7 +22,8 @@ export async function runBranch(node: BranchNode, execution: Execution): Promise
   const { resolver, place, execute } = execution;
   const chosen = await choose(node, execution);
   if (!chosen) return { status: 'skipped', path: place.frame.path };
-  return execute(chosen, resolver.scope, { ...place, frame: place.frame.child(nameOf(chosen)) });
+  const outcome = await execute(chosen, resolver.scope, placeOf(chosen, place));
+  return { ...outcome, members: [{ id: chosen.id, outcome }] };
 }
 
 async function choose(node: BranchNode, { resolver, place }: Execution): Promise<PlanNode | undefined> {
@@ -39,61 +48,104 @@ export async function runMap(node: MapNode, execution: Execution): Promise<NodeO
   const place = stop
     ? { ...execution.place, interrupts: { ...interrupts, stops: [...interrupts.stops, stop] } }
     : execution.place;
-  const outcomes = await allOf(
+  const runs = await allOf(
     items.map(async (item, index) => {
-      const value = derived(path, item, resolver);
-      const variables: Variables = [
-        ['item', value],
-        ['input', value],
-      ];
-      const outcome = await iterate(node, index, variables, { ...execution, place });
+      const members = await runItem(node, index, derived(path, item, resolver), { ...execution, place });
+      const { outcome } = members.at(-1)!;
       if (isFault(outcome)) stop?.trigger(stoppedBy(outcome.path));
-      return outcome;
+      return members;
     }),
   );
 
+  const outcomes = runs.map((members) => members.at(-1)!.outcome);
   const parts = new Map(outcomes.map((outcome, index) => [String(index), outcome]));
   const undo = outcomes.flatMap((outcome) => outcome.undo ?? []);
   const results = outcomes.map((outcome) => (isFinished(outcome) ? outcome.result : null));
   const origins = outcomes.flatMap((part, index) =>
     isFinished(part) ? originsAt(['result', index], part) : [],
   );
-  return { ...(failureOf(path, parts) ?? finished(path, results, { parts, origins })), undo };
+  const whole = failureOf(path, parts) ?? finished(path, results, { parts, origins });
+  return { ...whole, undo, members: runs.flat() };
 }
 
-/** The outcome is the last iteration's. */
-export async function runLoop(node: LoopNode, execution: Execution): Promise<NodeOutcome> {
-  const { resolver, place } = execution;
-  const undo: Undo = [];
-  let last: NodeOutcome = { status: 'skipped', path: place.frame.path };
-  for (let index = 0; index < node.max_iterations; index++) {
-    const carried: Variables = isFinished(last) ? [['input', last]] : [];
-    last = await iterate(node, index, [['previous', last], ...carried], execution);
-    undo.push(...(last.undo ?? []));
-    const goesOn = isFinished(last) || (last.status === 'failed' && last.tolerated);
-    if (!goesOn) return { ...last, undo };
-    const seen: Variables = [
-      [node.body.id, last],
-      ['input', last],
-      ['index', finished(place.frame.path, index)],
-    ];
-    const after = new Resolver(within(resolver.scope, new Map(seen)));
-    if (node.until && (await holds(node.until, after, place))) return { ...last, undo };
-  }
-  if (node.until) {
-    const limit = `its limit of ${node.max_iterations} iterations`;
-    place.frame.warnings.push(`The loop "${node.id}" stopped at ${limit}, before its condition held.`);
-  }
-  return { ...last, undo };
-}
-
-function iterate(
-  { body }: MapNode | LoopNode,
+/** The last member is the body. */
+async function runItem(
+  node: MapNode,
   index: number,
-  variables: Variables,
-  { resolver, place, execute }: Execution,
-): Promise<NodeOutcome> {
+  item: Finished,
+  execution: Execution,
+): Promise<Member[]> {
+  const variables: Variables = [
+    ['item', item],
+    ['input', item],
+  ];
+  const [around, place] = iteration(index, variables, execution);
+  let scope = around;
+  const members: Member[] = [];
+  if (node.as !== undefined) {
+    const label: PlanNode = { kind: 'value', id: node.as, value: { fill: '{{item.result}}' } };
+    const outcome = await execution.execute(label, scope, placeOf(label, place));
+    members.push({ id: node.as, outcome, index });
+    scope = withName(scope, node.as, outcome);
+  }
+  const outcome = await execution.execute(node.body, scope, placeOf(node.body, place));
+  return [...members, { id: node.body.id, outcome, index }];
+}
+
+/** The outcome is that of the latest iteration that finished. */
+export async function runLoop(node: LoopNode, execution: Execution): Promise<NodeOutcome> {
+  const ran: NodeOutcome[] = [];
+  // Whatever makes the loop fail, even its condition, what it finished must still be undone.
+  const outcome = await orFailure(execution.place.frame.path, () => repeat(node, ran, execution));
+  const members = ran.map((one) => ({ id: node.body.id, outcome: one, superseded: one !== outcome }));
+  return { ...outcome, undo: ran.flatMap(({ undo = [] }) => undo), members };
+}
+
+async function repeat(node: LoopNode, ran: NodeOutcome[], execution: Execution): Promise<NodeOutcome> {
+  const { body, until, max_iterations: bound } = node;
+  const start = await startOf(node, execution);
+  let latest: Finished | undefined;
+  for (let index = 0; index < bound; index++) {
+    const carried: Variables = latest ? [['input', latest]] : [];
+    const [scope, place] = iteration(index, [['previous', latest ?? start], ...carried], execution);
+    const outcome = await execution.execute(body, scope, placeOf(body, place));
+    ran.push(outcome);
+    if (isFault(outcome)) return outcome;
+    if (!isFinished(outcome)) continue;
+    latest = outcome;
+    if (until && (await holds(until, new Resolver(after(body, outcome, scope)), execution.place)))
+      return outcome;
+  }
+  const warning = `The loop "${node.id}" stopped at its limit of ${bound} iterations, before its condition held.`;
+  if (until) execution.place.frame.warnings.push(warning);
+  return latest ?? ran.at(-1) ?? start;
+}
+
+async function startOf({ start }: LoopNode, { resolver, place }: Execution): Promise<NodeOutcome> {
+  if (!start) return { status: 'skipped', path: place.frame.path };
+  return {
+    ...(await variableOf(start.result, resolver.scope, place)),
+    outputs: resolver.bind(start.outputs),
+  };
+}
+
+/** What `until` sees. A node inside the body never hides one outside. */
+function after(body: PlanNode, outcome: Finished, scope: Scope): Scope {
+  const members = 'nodes' in body ? (outcome.members ?? []) : [];
+  const inner = members.filter(({ id }) => !findNode(scope, id));
+  const seen: Variables = [
+    [body.id, outcome],
+    ['input', outcome],
+  ];
+  return within(scope, new Map([...inner.map((member) => [member.id, member.outcome] as const), ...seen]));
+}
+
+function iteration(index: number, variables: Variables, { resolver, place }: Execution): [Scope, Place] {
   const frame = place.frame.iteration(index);
-  const scope = within(resolver.scope, new Map([...variables, ['index', finished(frame.path, index)]]));
-  return execute(body, scope, { ...place, frame: frame.child(nameOf(body)) });
+  const position = finished(frame.path, index, { uses: new Map() });
+  return [within(resolver.scope, new Map([...variables, ['index', position]])), { ...place, frame }];
+}
+
+function placeOf(node: PlanNode, around: Place): Place {
+  return { ...around, frame: around.frame.child(nameOf(node)) };
 }

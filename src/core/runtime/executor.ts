@@ -1,14 +1,18 @@
 import type { AgentNode, ModelNode, PlanNode, StepNode } from '../contracts/plan-tree.ts';
 import { FabricError, type ErrorReport } from '../errors/fabric-error.ts';
+import { awaitedBy } from '../plan/tree-parts.ts';
 import { runBranch, runLoop, runMap } from './control-flow.ts';
 import { holds, orFailure, variableOf } from './formula.ts';
-import { runGraph, type Execution } from './graph.ts';
+import { rollBack, runGraph, type Execution } from './graph.ts';
 import { runAsk, runTool, runValue } from './leaves.ts';
-import { isFault, isFinished, type NodeOutcome, type Undo, type Values } from './outcome.ts';
+import { isFault, isFinished, type NodeOutcome, type Values } from './outcome.ts';
 import { perform, type Place } from './place.ts';
 import { componentOf, isLeaf, recordStep } from './record-step.ts';
 import { findNode, Resolver, withName, type Scope } from './scope.ts';
 import { runSequence } from './sequence.ts';
+
+/** A timer overflows at about 25 days, and then fires at once. */
+const MAX_BACKOFF_MS = 86_400_000;
 
 export interface Call extends Execution {
   inputs: Values;
@@ -40,18 +44,27 @@ export async function execute(
       if (isLeaf(node)) run.emit({ type: 'step_started', path: frame.path, component: componentOf(node) });
       return attempt(node, resolver, place, runners);
     }));
-  if (isLeaf(node)) recordStep(node, outcome, resolver, place);
+  if (isLeaf(node)) {
+    // A pipeline is one step to its caller, whatever ran inside it.
+    outcome.members = undefined;
+    recordStep(node, outcome, resolver, place);
+  }
 
   if (!isFinished(outcome)) {
     const isLetPass = node.on_error?.continue === true && outcome.status === 'failed';
-    if (isLetPass && !outcome.tolerated)
-      frame.warnings.push(`${frame.path} failed, and the work went on: ${outcome.error?.message}`);
+    if (isLetPass && !outcome.tolerated) letPass(outcome.error!, place);
     return { ...outcome, tolerated: isLetPass || (outcome.tolerated ?? false) };
   }
   if (!node.compensate) return outcome;
   const done = withName(withName(resolver.scope, node.id, outcome), 'input', outcome);
   const undo = (): Promise<void> => compensate(node.compensate!, done, place, runners);
   return { ...outcome, undo: [...(outcome.undo ?? []), undo] };
+}
+
+function letPass(error: ErrorReport, { frame }: Place): void {
+  // A run that ran out of budget must not look complete.
+  if (error.category === 'budget') frame.errors.push(error);
+  else frame.warnings.push(`${frame.path} failed, and the work went on: ${error.message}`);
 }
 
 async function compensate(node: PlanNode, scope: Scope, place: Place, runners: Runners): Promise<void> {
@@ -73,17 +86,20 @@ function notUndone(path: string, { message, details }: ErrorReport): ErrorReport
 }
 
 function skipForDependencies(node: PlanNode, scope: Scope, path: string): NodeOutcome | undefined {
-  const needs = (node.depends_on ?? []).map((id) => ({ id, outcome: findNode(scope, id) }));
-  const broken = needs.find(({ outcome }) => !outcome || isFault(outcome));
-  if (broken) {
-    const msg = `It depends on "${broken.id}", which did not finish.`;
+  const broken = awaitedBy(node).find((id) => {
+    const outcome = findNode(scope, id);
+    return !outcome || isFault(outcome);
+  });
+  if (broken !== undefined) {
+    const msg = `It depends on "${broken}", which did not finish.`;
     return {
       status: 'skipped',
       path,
       error: FabricError.of('execution', { type: 'upstream_failed', msg }).toJSON(),
     };
   }
-  const skipped = needs.filter(({ outcome }) => outcome?.status === 'skipped').length;
+  const needs = node.depends_on ?? [];
+  const skipped = needs.filter((id) => findNode(scope, id)?.status === 'skipped').length;
   const enough = skipped === 0 || (node.join === 'any' && skipped < needs.length);
   return enough ? undefined : { status: 'skipped', path };
 }
@@ -95,15 +111,13 @@ async function attempt(
   runners: Runners,
 ): Promise<NodeOutcome> {
   const { attempts = 1, backoff_ms: backoff = 0 } = node.on_error ?? {};
-  // What an attempt finished before it failed must be undone too.
-  const undo: Undo = [];
-  for (let count = 1, wait = backoff; ; count++, wait *= 2) {
+  for (let count = 1, wait = backoff; ; count++, wait = Math.min(wait * 2, MAX_BACKOFF_MS)) {
     const timed = node.timeout_ms === undefined ? place : await withTimeout(place, node.timeout_ms);
-    const ended = await orFailure(place.frame.path, () => dispatch(node, resolver, timed, runners));
-    undo.push(...(ended.undo ?? []));
-    const outcome = { ...ended, undo };
+    const outcome = await orFailure(place.frame.path, () => dispatch(node, resolver, timed, runners));
     if (outcome.status !== 'failed' || count >= attempts || isFinal(outcome.error)) return outcome;
     if (wait > 0 && 'error' in (await perform(place, 'sleep', { ms: wait }))) return outcome;
+    // The next attempt does it all again, so what this one finished would otherwise stand twice.
+    await rollBack(outcome.undo ?? []);
   }
 }
 

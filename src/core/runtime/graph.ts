@@ -1,6 +1,7 @@
 import type { GraphNode, PlanNode } from '../contracts/plan-tree.ts';
 import { FabricError, under, type ErrorReport } from '../errors/fabric-error.ts';
 import { cycleIn, dependencyOrder } from '../plan/order.ts';
+import { awaitedBy } from '../plan/tree-parts.ts';
 import {
   failed,
   finished,
@@ -8,6 +9,7 @@ import {
   isFinished,
   originsAt,
   type Finished,
+  type Member,
   type NodeOutcome,
   type Parts,
   type Undo,
@@ -30,7 +32,8 @@ export async function runGraph(
   { resolver, place, execute }: Execution,
 ): Promise<NodeOutcome> {
   const { path } = place.frame;
-  const { ordered, blocked } = dependencyOrder(graph.nodes);
+  const waits = graph.nodes.map((node) => ({ id: node.id, depends_on: awaitedBy(node), node }));
+  const { ordered, blocked } = dependencyOrder(waits);
   const fault = faultIn(graph.nodes, blocked);
   if (fault) return failed(path, fault);
 
@@ -42,7 +45,7 @@ export async function runGraph(
   const ended = new Map<string, NodeOutcome>();
   const running = new Map<string, Promise<void>>();
   const start = async (node: PlanNode): Promise<void> => {
-    const needs = (node.depends_on ?? []).filter((id) => running.has(id));
+    const needs = awaitedBy(node).filter((id) => running.has(id));
     for (const id of needs) await running.get(id);
     // A node sees only the siblings that it waited for, so what it sees never depends on timing.
     const scope = within(resolver.scope, new Map(needs.map((id) => [id, ended.get(id)!])));
@@ -50,17 +53,32 @@ export async function runGraph(
     ended.set(node.id, outcome);
     if (isFault(outcome)) stop?.trigger(stoppedBy(node.id));
   };
-  for (const node of ordered) running.set(node.id, start(node));
+  for (const { id, node } of ordered) running.set(id, start(node));
   await allOf(running.values());
 
   const parts = new Map(graph.nodes.map(({ id }) => [id, ended.get(id)!]));
   const undo = ordered.flatMap(({ id }) => ended.get(id)!.undo ?? []);
   const failure = failureOf(path, parts);
   const outputs = new Resolver(within(resolver.scope, parts)).bind(graph.outputs);
-  if (!failure) return { ...merge(path, parts), outputs, undo };
-  if (graph.on_failure !== 'rollback') return { ...failure, undo };
+  const members = membersOf(parts);
+  if (!failure) return { ...merge(path, parts), outputs, undo, members };
+  return graph.on_failure === 'rollback' ? rolledBack(failure, undo) : { ...failure, undo, members };
+}
+
+export function membersOf(parts: Parts): Member[] {
+  return [...parts].map(([id, outcome]) => ({ id, outcome }));
+}
+
+/** Undoes a node that failed. Nothing that finished in it is a result any longer. */
+export async function rolledBack(failure: Unfinished, undo: Undo): Promise<Unfinished> {
   await rollBack(undo);
-  return failure;
+  const parts = [...(failure.parts ?? [])].map(([id, part]): [string, NodeOutcome] => [
+    id,
+    isFinished(part)
+      ? { status: 'skipped', path: part.path }
+      : { ...part, parts: undefined, members: undefined },
+  ]);
+  return { ...failure, parts: new Map(parts), members: [] };
 }
 
 /** Compensates in reverse order. One that fails does not keep the rest from running. */
@@ -68,7 +86,10 @@ export async function rollBack(undo: Undo): Promise<void> {
   for (const compensate of undo.toReversed()) await compensate();
 }
 
-function faultIn(nodes: readonly PlanNode[], blocked: readonly PlanNode[]): ErrorReport | undefined {
+function faultIn(
+  nodes: readonly PlanNode[],
+  blocked: Parameters<typeof cycleIn>[0],
+): ErrorReport | undefined {
   const ids = new Set<string>();
   for (const { id } of nodes) {
     if (ids.has(id))

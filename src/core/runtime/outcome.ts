@@ -23,9 +23,20 @@ interface OutcomeBase {
   component?: string;
   inputs?: Values;
   /** The outcomes of the nodes inside it, by id. */
-  parts?: Parts;
+  parts?: Parts | undefined;
+  /** Only for a group: the nodes that ran directly inside it, in order. */
+  members?: readonly Member[] | undefined;
   /** The compensations of what finished inside it, in order. */
   undo?: Undo;
+}
+
+export interface Member {
+  id: string;
+  outcome: NodeOutcome;
+  /** Its item's position, in a map. */
+  index?: number;
+  /** Set when a later iteration of a loop took its place. */
+  superseded?: boolean;
 }
 
 export interface Finished extends OutcomeBase {

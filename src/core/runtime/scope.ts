@@ -5,8 +5,9 @@ import { suggest } from '../errors/suggest.ts';
 import { evaluateCondition } from '../expressions/condition.ts';
 import type { Expression } from '../expressions/tree.ts';
 import { paramNameIn, parseSource, referenceIn, substitute } from '../plan/references.ts';
+import { paramIn } from '../plan/when.ts';
 import { isObject, own, valueAt, type Json, type JsonObject, type Key } from '../values/json.ts';
-import { formatKeyPath } from '../values/key-path.ts';
+import { formatKeyPath, startsWith } from '../values/key-path.ts';
 import type { StateView } from './effects.ts';
 import { isFinished, producerOf, type NodeOutcome, type Parts, type Value, type Values } from './outcome.ts';
 
@@ -58,9 +59,7 @@ export class Resolver {
   /** Notes that code read the whole of a node's result. */
   use(id: string): void {
     const node = findNode(this.scope, id);
-    if (!node || !isFinished(node)) return;
-    for (const { path, basis } of node.origins) this.used.set(path, basis);
-    this.#require([id, 'result']);
+    if (node) this.#require([id, 'result']);
   }
 
   /** Fills in `$params` and references. */
@@ -78,7 +77,7 @@ export class Resolver {
 
   /** A condition that is missing does not hold. */
   holds(condition: Expression): boolean {
-    return evaluateCondition(condition, (keys) => this.#find(keys)) === true;
+    return evaluateCondition(condition, (keys) => this.#inCondition(keys)) === true;
   }
 
   /** A source that holds nothing, such as a skipped step's port, binds nothing. */
@@ -89,6 +88,14 @@ export class Resolver {
         return value ? [[name, value]] : [];
       }),
     );
+  }
+
+  #inCondition(keys: readonly Key[]): Json | undefined {
+    const { params } = this.scope;
+    const name = paramIn(keys);
+    if (!params || !name) return this.#find(keys);
+    const value = own(params, name) ?? null;
+    return value === null ? null : valueAt(value, keys.slice(2));
   }
 
   #param(text: string): Json | undefined {
@@ -105,6 +112,8 @@ export class Resolver {
     const node = findNode(this.scope, source.step);
     if (!node || !isFinished(node)) return undefined;
     if (source.port !== 'result') return own(node.outputs, source.port);
+    // A group or a variable has no record of its own for the port to lead back to.
+    if (node.members ?? node.uses) this.#find([source.step, 'result']);
     return {
       handle: inlineHandle('json', node.result),
       from: { path: node.path, port: 'result' },
@@ -118,6 +127,7 @@ export class Resolver {
     if (!isFinished(node)) return null;
     const { path, basis } = producerOf(node, keys);
     for (const used of node.uses ?? [[path, basis] as const]) this.used.set(...used);
+    for (const part of node.origins) if (startsWith(part.at, keys)) this.used.set(part.path, part.basis);
     return valueAt({ result: node.result }, keys);
   }
 

@@ -1,10 +1,10 @@
 import type { SequenceNode } from '../contracts/plan-tree.ts';
-import { failureOf, merge, nameOf, rollBack, type Execution } from './graph.ts';
+import { failureOf, membersOf, merge, nameOf, rolledBack, type Execution } from './graph.ts';
 import { finished, isFault, isFinished, type Finished, type NodeOutcome, type Undo } from './outcome.ts';
 import { within, withName } from './scope.ts';
 
 export async function runSequence(
-  { nodes, on_failure: onFailure }: SequenceNode,
+  { nodes, on_failure: onFailure, or_skip: orSkip }: SequenceNode,
   { resolver, place, execute }: Execution,
 ): Promise<NodeOutcome> {
   const { frame } = place;
@@ -21,11 +21,11 @@ export async function runSequence(
     if (!isFault(outcome)) continue;
 
     const failure = failureOf(frame.path, parts)!;
-    if (onFailure === 'rollback') await rollBack(undo);
-    if (onFailure !== 'partial' || !latest || failure.status === 'skipped')
-      return { ...failure, undo: onFailure === 'rollback' ? [] : undo };
-    frame.errors.push(failure.error!);
-    return { ...merge(frame.path, parts), undo };
+    if (onFailure === 'rollback') return rolledBack(failure, undo);
+    const keepsRest = onFailure === 'partial' && latest && failure.status === 'failed';
+    if (keepsRest) frame.errors.push(failure.error!);
+    return { ...(keepsRest ? merge(frame.path, parts) : failure), undo, members: membersOf(parts) };
   }
-  return { ...(latest ?? finished(frame.path, null)), undo };
+  const nothing: NodeOutcome = orSkip ? { status: 'skipped', path: frame.path } : finished(frame.path, null);
+  return { ...(latest ?? nothing), undo, members: membersOf(parts) };
 }

@@ -1,10 +1,11 @@
 import type { GraphNode } from '../contracts/plan-tree.ts';
 import type { CodeSkill, PipelineSkill } from '../contracts/skill.ts';
 import { under } from '../errors/fabric-error.ts';
-import { lowerPlan } from '../plan/lower.ts';
+import { lowerPlan, planOf } from '../plan/lower.ts';
 import { takesParams } from '../plan/references.ts';
 import { mapValues, type JsonObject } from '../values/json.ts';
 import { execute, type Runners } from './executor.ts';
+import { withGroupsOpened } from './members.ts';
 import { failed, finished, handlesOf, isFinished, refsOf, type NodeOutcome, type Values } from './outcome.ts';
 import { perform, type Place } from './place.ts';
 
@@ -40,27 +41,27 @@ export async function runPipeline(
   runners: Runners,
   onFailure: GraphNode['on_failure'] = 'continue',
 ): Promise<NodeOutcome> {
-  const graph = lowerPlan(
-    { steps: skill.steps, outputs: skill.bindings },
-    {
-      spec: place.run.spec,
-      inputs: handlesOf(inputs),
-      // What a model passed in is still a model's once it is inside.
-      isModelWritten: (step) => modelWritten && takesParams(step.params ?? {}),
-    },
-  );
+  const graph = lowerPlan(planOf(skill), {
+    spec: place.run.spec,
+    inputs: handlesOf(inputs),
+    // What a model passed in is still a model's once it is inside.
+    isModelWritten: (step) => modelWritten && takesParams(step.params ?? {}),
+  });
   const scope = { inputs, params, paramsQuoted, nodes: new Map() };
-  const outcome = await execute({ ...graph, on_failure: onFailure }, scope, place, runners);
+  const outcome = await execute({ on_failure: onFailure, ...graph }, scope, place, runners);
+  const written = outcome.parts ?? new Map<string, NodeOutcome>();
+  const parts = withGroupsOpened(written);
   if (!isFinished(outcome)) {
     const { error } = outcome;
-    return error
-      ? { ...outcome, error: { ...error, details: [...under(['pipeline'], error.details)] } }
-      : outcome;
+    const located = error && { error: { ...error, details: [...under(['pipeline'], error.details)] } };
+    return { ...outcome, parts, ...located };
   }
 
-  const steps = Object.fromEntries([...(outcome.parts ?? [])].map(([id, { status }]) => [id, status]));
+  const steps = Object.fromEntries([...written].map(([id, { status }]) => [id, status]));
   return {
     ...outcome,
+    // An answer's template may cite a group as well as the steps in it.
+    parts: skill.answer ? new Map([...parts, ...written]) : parts,
     params,
     inputs,
     result: { pipeline: skill.name, steps, step_results: outcome.result },

@@ -36,7 +36,7 @@ export async function check(
   const problems = await checkPlan(
     request.plan,
     checking,
-    request.model_written ? spec.limits.plan_steps : Infinity,
+    request.model_written ? { maxSteps: spec.limits.plan_steps } : 'person',
   );
   return around ? problems.map((problem) => explainBroken(problem, request.plan, around)) : problems;
 }

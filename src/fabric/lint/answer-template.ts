@@ -49,9 +49,10 @@ function faultOf({ target, format, closed }: Reference, skill: Skill): Fault | u
   const keys = parseKeyPath(target)?.map(String);
   if (!keys) return unknown('This is not a reference.', 'Write it as {{result.key}}.');
 
-  const steps = skill.runtime === 'pipeline' ? skill.steps.map(({ id }) => id) : [];
+  const steps =
+    skill.runtime === 'pipeline' ? [...(skill.flow ?? []), ...skill.steps].map(({ id }) => id) : [];
   const ports = Object.keys(skill.runtime === 'pipeline' ? skill.bindings : skill.outputs);
-  const roots = ['result', 'params', ...ports, ...steps];
+  const roots = [...new Set(['result', 'params', ...ports, ...steps])];
   // After the skill's own name, a key that is no root is a field of the result.
   const isQualified = keys[0] === skill.name && !roots.includes(skill.name);
   const [root = 'result', key] = isQualified ? keys.slice(1) : keys;

@@ -62,9 +62,10 @@ export async function interpret(
 
 function describeUnfinished(parts: Parts): string {
   const lines = [...parts].flatMap(([id, part]) => {
-    if (isFinished(part)) return [];
+    // A group's steps speak for it, unless it failed.
+    if (isFinished(part) || !(part.component ?? part.error)) return [];
     return [
-      `- ${id} (${part.component}) ${part.status}: ${part.error?.message ?? 'its condition did not hold.'}`,
+      `- ${id} (${part.component ?? 'group'}) ${part.status}: ${part.error?.message ?? 'its condition did not hold.'}`,
     ];
   });
   return section('Steps with no result', lines.join('\n'));

@@ -1,8 +1,9 @@
-import type { Plan } from '../../contracts/plan.ts';
 import type { AgentStatus } from '../../contracts/run.ts';
+import type { WrittenPlan } from '../../contracts/written-step.ts';
 import { errorFrom, type ErrorDetail, type ErrorReport } from '../../errors/fabric-error.ts';
 import { lowerPlan } from '../../plan/lower.ts';
 import { execute } from '../../runtime/executor.ts';
+import { withGroupsOpened } from '../../runtime/members.ts';
 import {
   handlesOf,
   isFault,
@@ -51,7 +52,7 @@ export function fromOnlyStep(problem: ErrorDetail): ErrorDetail {
 /** Runs a checked plan. Steps in `reused` have finished already, and are not run again. */
 export async function runPlan(
   place: Place,
-  plan: Plan,
+  plan: WrittenPlan,
   options: { inputs: Values; modelWritten: boolean; policy: StepPolicy; reused?: Parts },
 ): Promise<Executed> {
   const { inputs, modelWritten, policy, reused = new Map<string, NodeOutcome>() } = options;
@@ -61,13 +62,16 @@ export async function runPlan(
   );
   const scope = { inputs, nodes: reused };
   const outcome = await execute(
-    { ...graph, on_failure: policy.onFailure },
+    { ...graph, on_failure: plan.on_failure ?? policy.onFailure },
     scope,
     place,
     stepRunners(policy),
   );
   const parts = new Map([...reused, ...(outcome.parts ?? [])]);
-  return { parts, outputs: new Resolver({ inputs, nodes: parts }).bind(plan.outputs) };
+  return {
+    parts: withGroupsOpened(parts),
+    outputs: new Resolver({ inputs, nodes: parts }).bind(plan.outputs),
+  };
 }
 
 /** The failures themselves, without the skips that follow from them. */

@@ -5,6 +5,7 @@ import { inputSources } from '../../plan/references.ts';
 import type { Call } from '../../runtime/executor.ts';
 import { refsOf } from '../../runtime/outcome.ts';
 import { perform, userWords } from '../../runtime/place.ts';
+import { stateOf } from '../../runtime/scope.ts';
 import { isObject, own, type JsonObject } from '../../values/json.ts';
 import { converse } from '../converse.ts';
 import { describeSkill } from '../prompts/catalogue.ts';
@@ -21,7 +22,7 @@ export async function repairParams(
   node: StepNode,
   skill: Skill,
   failure: { params: JsonObject; error: ErrorReport; objective: string },
-  { inputs, place }: Call,
+  { inputs, place, resolver }: Call,
 ): Promise<JsonObject | undefined> {
   const { run } = place;
   const room = roomFor(place, 'repair', {}, 'inputs');
@@ -53,7 +54,7 @@ export async function repairParams(
         inputs: refsOf(inputs),
         model_written: true,
         question: userWords(run).join('\n'),
-        earlier: node.depends_on ?? [],
+        earlier: stateOf(resolver.scope).names(),
       });
       if ('error' in checked) return checked;
       return checked.value.length > 0 ? { problems: checked.value } : { value: params };
