@@ -37,17 +37,14 @@ export async function runLlmAgent(
   });
   if (!isFinished(outcome)) return agentFailure(outcome.error!);
 
-  const { answer, result, sources = {} } = outcome as Required<Reported>;
-  const found = Object.entries(sources).filter(
-    ([id, { path }]) => own(earlier, id)?.path !== path || path.startsWith(`${place.frame.path}/`),
-  );
+  const { answer, result, sources } = outcome as Required<Reported>;
   // A reply that rules had to write is the agent's own shortfall, which its supervisor should hear of.
   const errors = place.frame.errors.splice(0);
   return {
     status: errors.length > 0 ? 'partial' : 'ok',
     answer,
     output: task.output ? result : { text: answer.text },
-    sources: { ...Object.fromEntries(found), ...handed },
+    sources: { ...handed, ...sources },
     outputs: {},
     errors,
   };
@@ -88,7 +85,7 @@ async function briefingOf(assignment: Assignment<LlmAgent>, citable: Evidence['s
     ),
     evidence,
     question: userWords(place.run).join('\n'),
-    findings: new Findings(place, roomFor(place, 'answer', agent, 'results')),
+    findings: new Findings(place, roomFor(place, 'answer', agent, 'results'), citable),
   };
 }
 

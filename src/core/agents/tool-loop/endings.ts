@@ -2,6 +2,7 @@ import type { ErrorReport } from '../../errors/fabric-error.ts';
 import { finished, originsAt, type Finished } from '../../runtime/outcome.ts';
 import type { Place } from '../../runtime/place.ts';
 import { answerByRules, answerOfStep } from '../answers/by-rules.ts';
+import { joinAnswers } from '../answers/compose.ts';
 import type { Said } from './judge-reply.ts';
 import type { Succeeded } from './rounds.ts';
 
@@ -16,13 +17,15 @@ export async function byStopping(place: Place, { id, outcome }: Succeeded): Prom
   return { ...byReply(place, { result: outcome.result, answer, origins }), outputs: outcome.outputs };
 }
 
-/** When the model gives no usable reply, what its calls found is still told, and the run is only partial. */
+/** When the model gives no usable reply, what it was shown is still told, and the run is only partial. */
 export async function byRules(
   place: Place,
-  calls: readonly Succeeded[],
+  found: ReadonlyMap<string, Finished>,
   error: ErrorReport,
 ): Promise<Finished | undefined> {
-  const answer = await answerByRules(place, new Map(calls.map(({ id, outcome }) => [id, outcome])));
+  const unworded = new Map([...found].filter(([, outcome]) => !outcome.answer));
+  const worded = [...found.values()].flatMap((outcome) => outcome.answer ?? []);
+  const answer = joinAnswers([...worded, await answerByRules(place, unworded)]);
   if (!answer.text) return undefined;
   place.frame.errors.push(error);
   place.frame.warnings.push('The model gave no usable answer, so rules wrote this one.');

@@ -1,8 +1,8 @@
-import type { Evidence } from '../../contracts/answer.ts';
+import type { Source } from '../../contracts/answer.ts';
 import { describeEvidence } from '../../grounding/describe.ts';
 import type { Finished, Value } from '../../runtime/outcome.ts';
 import type { Place } from '../../runtime/place.ts';
-import { mapValues, own } from '../../values/json.ts';
+import { own } from '../../values/json.ts';
 import { citableOf, holdsRawRows, withoutRawRows, type Sources } from '../answers/citable.ts';
 import { templateOf } from '../answers/compose.ts';
 import { describeHandle } from '../prompts/inputs.ts';
@@ -18,7 +18,13 @@ export class Findings {
     private readonly place: Place,
     /** The characters that one result may take. */
     private readonly room: number,
+    private readonly given: Readonly<Sources> = {},
   ) {}
+
+  /** Whether an id is in use, here or by what the model could cite from the start. */
+  holds(id: string): boolean {
+    return this.outcomes.has(id) || Object.hasOwn(this.given, id);
+  }
 
   /** The artifacts that the results hold. */
   get values(): Value[] {
@@ -33,33 +39,29 @@ export class Findings {
     const said = answers.map(
       ([name, answer]) => `${name} said:\n${clip(templateOf(answer, sources), this.room / answers.length)}`,
     );
-    // What was said is shown with its references, and needs no second showing without them.
+    // A text is shown once, with its references.
     const { [id]: source, ...behind } = sources;
-    const itself = outcome.answer && !hasFields(outcome) ? {} : withoutRawRows({ [id]: source! });
+    const isShown = outcome.answer && !hasFields(outcome);
     return sections(
       ...said,
-      this.#describe(id, { ...itself, ...behind }),
+      isShown ? '' : this.#describeResult(id, source!, outcome),
+      Object.keys(behind).length > 0 ? this.#list(behind) : '',
       this.#describeOutputs(id, outcome),
       this.#guidance(outcome.component ?? ''),
     );
   }
 
-  #describe(id: string, sources: Sources): string {
-    const shown = Object.entries(sources);
-    if (shown.length === 0) return '';
-    const { result } = shown[0]![1];
-    // A listing shortens texts to make room for others, and here there are no others.
-    if (shown.length === 1 && shown[0]![0] === id && typeof result === 'string')
-      return `${id}.result = ${clip(JSON.stringify(result), this.room)}`;
-    const evidence: Evidence = {
-      sources: mapValues(sources, (source, name) =>
-        name === id && source.basis === 'quoted' ? { ...source, params: {} } : source,
-      ),
-      quotable: [],
-      columns: [],
-      names: [],
-    };
-    return describeEvidence(evidence, this.room);
+  /** A listing rounds numbers and shortens texts, which a function's ids and documents would not survive. */
+  #describeResult(id: string, source: Source, { component, result }: Finished): string {
+    if (component) return this.#list(withoutRawRows({ [id]: source }));
+    const json = JSON.stringify(result);
+    if (json.length <= this.room || typeof result === 'string')
+      return `${id}.result = ${clip(json, this.room)}`;
+    return this.#list({ [id]: { ...source, params: {}, views: {} } });
+  }
+
+  #list(sources: Sources): string {
+    return describeEvidence({ sources, quotable: [], columns: [], names: [] }, this.room);
   }
 
   /** Raw rows can be passed on and shown to the reader, but the model learns only their profile. */

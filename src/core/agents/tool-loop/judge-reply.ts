@@ -7,7 +7,7 @@ import { evaluate } from '../../runtime/formula.ts';
 import { finished } from '../../runtime/outcome.ts';
 import type { Place } from '../../runtime/place.ts';
 import { Resolver, withName, type Scope } from '../../runtime/scope.ts';
-import { isList, isObject, valueAt, type Json, type JsonObject } from '../../values/json.ts';
+import { firstDifference, isList, isObject, valueAt, type Json, type JsonObject } from '../../values/json.ts';
 import { quoteAnswer } from '../answers/compose.ts';
 import { fillAnswer } from '../answers/fill-answer.ts';
 import type { Grounds } from '../answers/ground-fields.ts';
@@ -62,12 +62,32 @@ export async function applyCheck(
   const problems = valueAt(verdict, ['problems']);
   if (isList(problems) && problems.length > 0) return { problems: problems.map(asProblem) };
   const result = valueAt(verdict, ['value']);
-  if (result === undefined) return { value: said };
+  return { value: result === undefined ? said : changedTo(result, unwrapped(said, result), path) };
+}
+
+function changedTo(result: Json, said: Said, path: string): Said {
   const isKept = ({ at }: Origin): boolean =>
     valueAt({ result }, at) === valueAt({ result: said.result }, at);
   const isReworded = typeof said.result === 'string' && result !== said.result;
   const answer = isReworded ? quoteAnswer(outline(result), path) : said.answer;
-  return { value: { result, answer, origins: said.origins.filter(isKept) } };
+  return { result, answer, origins: said.origins.filter(isKept) };
+}
+
+/** A value that is no object is asked for as the only field of one, which a check then takes out. */
+function unwrapped(said: Said, result: Json): Said {
+  const [only, ...others] = isObject(said.result) && !isObject(result) ? Object.entries(said.result) : [];
+  if (!only || others.length > 0 || firstDifference(only[1], result)) return said;
+  const { text, claims } = said.answer;
+  const label = `- ${only[0]}: `;
+  const cut = text.startsWith(label) ? label.length : 0;
+  const moved = claims
+    .filter(({ start }) => start >= cut)
+    .map((claim) => ({ ...claim, start: claim.start - cut, end: claim.end - cut }));
+  return {
+    result,
+    answer: { text: text.slice(cut), claims: moved },
+    origins: said.origins.map((origin) => ({ ...origin, at: origin.at.toSpliced(1, 1) })),
+  };
 }
 
 function asProblem(given: Json): ErrorDetail {

@@ -93,7 +93,7 @@ class ToolLoop {
       const ended = await this.#converse();
       if (!isFinished(ended)) return ended;
       await this.#context.close(ended.answer?.text ?? '');
-      const { sources } = this.#grounds();
+      const sources = { ...this.#context.evidence.sources, ...this.briefing.findings.sources };
       const whole = this.task.report_calls ? withCalls(ended, this.#rounds.succeeded) : ended;
       return { ...whole, sources: withoutRawRows(sources, ended.answer) } satisfies Reported;
     });
@@ -116,7 +116,7 @@ class ToolLoop {
     // Rules can neither fill in a schema nor be sure to pass a check.
     const canFallBack = said.error.category === 'llm_output' && task.grounding && !task.output && !task.check;
     return (
-      (canFallBack && (await byRules(place, this.#rounds.succeeded, said.error))) ||
+      (canFallBack && (await byRules(place, briefing.findings.outcomes, said.error))) ||
       failed(place.frame.path, said.error)
     );
   }

@@ -6,7 +6,7 @@ import type { ParamSpec, Skill } from '../../contracts/skill.ts';
 import { FabricError } from '../../errors/fabric-error.ts';
 import { suggest } from '../../errors/suggest.ts';
 import { NodeFailure } from '../../runtime/formula.ts';
-import { isObject, mapValues, own, type JsonObject } from '../../values/json.ts';
+import { mapValues, own, type JsonObject } from '../../values/json.ts';
 import { sections } from '../prompts/layout.ts';
 
 export type AnyTool = Tool<PlanNode>;
@@ -90,6 +90,8 @@ function jsonSchemaOf(spec: ParamSpec): JsonObject {
     ...((items ?? plain.type === 'array') && { items: jsonSchemaOf(items ?? {}) }),
     ...(properties && { properties: mapValues(properties, jsonSchemaOf) }),
     ...(named.length > 0 && { required: named }),
-    ...(others !== undefined && { additionalProperties: isObject(others) ? jsonSchemaOf(others) : others }),
+    ...(others !== undefined && {
+      additionalProperties: typeof others === 'object' ? jsonSchemaOf(others) : others,
+    }),
   };
 }

@@ -127,7 +127,7 @@ export class Rounds {
   #nextId(tool: string): string {
     const name = tool.replace(/\W/g, '_').replace(/^(?=\d)/, '_');
     let count = (this.#uses.get(name) ?? 0) + 1;
-    while (this.parts.findings.outcomes.has(`${name}_${count}`)) count++;
+    while (this.parts.findings.holds(`${name}_${count}`)) count++;
     this.#uses.set(name, count);
     return `${name}_${count}`;
   }
