@@ -46,7 +46,7 @@ export function lowerGate(options: GateOptions<never>, lowering: Lowering): Gate
     rules.map((rule, index) => {
       const at = lowering.at(key, index);
       if (rule.then === 'fallback' && !settings.fallback?.length)
-        at.problem('missing', 'There is no alias to fall back on.', 'List some under the gate’s fallback.');
+        at.problem('missing', 'There is no alias to fall back on.', 'List some under "fallback".');
       return { ...rule, when: lowerWhen(rule.when, at.at('when')) };
     });
   return { ...settings, before: lowerAll('before', before), after: lowerAll('after', after) };

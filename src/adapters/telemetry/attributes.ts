@@ -1,5 +1,12 @@
 import type { Attributes } from '@opentelemetry/api';
-import type { Message, ModelOutcome, ModelRequest, ToolCall } from '../../core/contracts/model.ts';
+import type {
+  EmbedOutcome,
+  EmbedRequest,
+  Message,
+  ModelOutcome,
+  ModelRequest,
+  ToolCall,
+} from '../../core/contracts/model.ts';
 import type { ErrorReport } from '../../core/errors/fabric-error.ts';
 import { valueAt } from '../../core/values/json.ts';
 
@@ -27,8 +34,17 @@ export function requestAttributes(request: ModelRequest, withContent: boolean): 
   };
 }
 
-export function responseAttributes(outcome: ModelOutcome, withContent: boolean): Attributes {
-  const { usage, received } = outcome;
+export function embedAttributes({ model }: EmbedRequest): Attributes {
+  return {
+    'gen_ai.operation.name': 'embeddings',
+    'gen_ai.provider.name': 'openai',
+    'gen_ai.request.model': model,
+  };
+}
+
+export function responseAttributes(outcome: ModelOutcome | EmbedOutcome, withContent: boolean): Attributes {
+  const { usage } = outcome;
+  const received = 'received' in outcome ? outcome.received : undefined;
   const textAt = (key: string): string | undefined => {
     const value = valueAt(received, [key]);
     return typeof value === 'string' ? value : undefined;

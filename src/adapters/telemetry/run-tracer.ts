@@ -7,13 +7,19 @@ import {
   type Context,
   type Span,
 } from '@opentelemetry/api';
-import type { Model } from '../../core/contracts/model.ts';
+import type { EmbedOutcome, Model, ModelCallOptions, ModelOutcome } from '../../core/contracts/model.ts';
 import type { RunEvent } from '../../core/contracts/events.ts';
 import type { RunOutcome, RunRequest } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import type { EffectPort } from '../../core/runtime/effects.ts';
 import { HEDDLE_VERSION } from '../code/installation.ts';
-import { capturesContent, errorType, requestAttributes, responseAttributes } from './attributes.ts';
+import {
+  capturesContent,
+  embedAttributes,
+  errorType,
+  requestAttributes,
+  responseAttributes,
+} from './attributes.ts';
 
 /** The last part of a path: a child, an iteration or an effect. */
 const LAST_PART = /(?:^|[/[:])[^/[:]*$/;
@@ -93,34 +99,35 @@ export class RunTracer {
 
   model(model: Model): Model {
     const withContent = capturesContent(this.run.env);
-    return {
-      ...(model.embed && { embed: model.embed.bind(model) }),
-      complete: async (request, options) => {
-        const { path } = options;
-        const attributes = {
-          ...this.#shared,
-          'heddle.path': path,
-          ...requestAttributes(request, withContent),
-        };
-        const parent = this.#within(this.#scopeAbove(path));
-        const span = this.#tracer.startSpan(
-          `chat ${request.model}`,
-          { kind: SpanKind.CLIENT, attributes },
-          parent,
-        );
-        try {
-          const outcome = await context.with(trace.setSpan(parent, span), () =>
-            model.complete(request, options),
-          );
-          span.setAttributes(responseAttributes(outcome, withContent));
-          end(span, 'error' in outcome ? errorType(outcome.error) : undefined);
-          return outcome;
-        } catch (error) {
-          end(span, options.signal.aborted ? 'cancelled' : typeOfThrown(error));
-          throw error;
-        }
-      },
+    const embed = model.embed?.bind(model);
+    const traced: Model = {
+      complete: (request, options) =>
+        this.#call(requestAttributes(request, withContent), options, () => model.complete(request, options)),
     };
+    if (embed)
+      traced.embed = (request, options) =>
+        this.#call(embedAttributes(request), options, () => embed(request, options));
+    return traced;
+  }
+
+  async #call<Outcome extends ModelOutcome | EmbedOutcome>(
+    own: Attributes,
+    { path, signal }: ModelCallOptions,
+    send: () => Promise<Outcome>,
+  ): Promise<Outcome> {
+    const name = [own['gen_ai.operation.name'], own['gen_ai.request.model']].join(' ');
+    const attributes = { ...this.#shared, 'heddle.path': path, ...own };
+    const parent = this.#within(this.#scopeAbove(path));
+    const span = this.#tracer.startSpan(name, { kind: SpanKind.CLIENT, attributes }, parent);
+    try {
+      const outcome = await context.with(trace.setSpan(parent, span), send);
+      span.setAttributes(responseAttributes(outcome, capturesContent(this.run.env)));
+      end(span, 'error' in outcome ? errorType(outcome.error) : undefined);
+      return outcome;
+    } catch (error) {
+      end(span, signal.aborted ? 'cancelled' : typeOfThrown(error));
+      throw error;
+    }
   }
 
   finish({ status, errors: [error] }: RunOutcome): void {
