@@ -1,5 +1,8 @@
-import { scriptedReply, scriptedServer } from 'heddle/testing';
+import { scriptedModel, scriptedReply, scriptedServer } from 'heddle/testing';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { endpointModel } from '../../src/adapters/models/endpoint.ts';
+import { DEFAULT_LLM } from '../../src/core/contracts/settings.ts';
+import { callOptions } from '../adapters/models/support.ts';
 import { heddle } from '../support/cli.ts';
 import { tempFolder } from '../support/files.ts';
 import { startLitellm } from './litellm-proxy.ts';
@@ -78,6 +81,48 @@ test('a stream gives the same answer and its tokens, and needs a declared price'
   expect(usage).toEqual({ llm_calls: 2, input_tokens: 2000, output_tokens: 200, cost_usd: null });
   // 2,000 tokens at $1 and 200 at $5 per million.
   expect((await streamed({ price: { input: 1, output: 5 } })).usage.cost_usd).toBeCloseTo(0.003, 10);
+});
+
+test('cache markers, an image, a streamed tool call and its result pass through', async () => {
+  const model = endpointModel({ baseUrl: proxy.url, apiKey: KEY, llm: DEFAULT_LLM });
+  const call = { id: 'call_1', name: 'look', arguments: '{"at":"x"}' };
+  replies = [scriptedReply({ content: 'Looking.', tool_calls: [call] }), 'Done.'];
+  const request = {
+    model: 'local-planner',
+    temperature: 0,
+    max_tokens: 200,
+    sampling: { top_p: 0.5 },
+    tools: [{ name: 'look', description: 'Looks.', parameters: { type: 'object' } }],
+    tool_choice: 'required',
+    messages: [
+      { role: 'system', content: 'Be brief.', cache: true },
+      { role: 'user', content: 'Look.', attachments: [{ media_type: 'image/png', data: 'AAAA' }] },
+    ],
+  };
+  let streamed = '';
+  const first = await model.complete(request, callOptions({ onText: (piece) => (streamed += piece) }));
+  expect([first.reply?.tool_calls, streamed]).toEqual([[call], 'Looking.']);
+
+  request.messages.push(
+    { role: 'assistant', content: '', tool_calls: [call] },
+    { role: 'tool', content: 'Nothing.', tool_call_id: call.id, cache: true },
+  );
+  expect((await model.complete(request, callOptions())).reply?.text).toBe('Done.');
+  const { body } = upstream.calls.at(-1);
+  expect(body).toMatchObject({ tool_choice: 'required', top_p: 0.5 });
+  // The proxy takes the markers out for a provider that caches by itself.
+  expect(body.messages[0].content).toEqual([{ type: 'text', text: 'Be brief.' }]);
+  expect(body.messages[1].content[1].image_url.url).toBe('data:image/png;base64,AAAA');
+  expect(body.messages[3]).toMatchObject({ tool_call_id: call.id, content: [{ text: 'Nothing.' }] });
+});
+
+test('embeddings pass through', async () => {
+  const model = endpointModel({ baseUrl: proxy.url, apiKey: KEY, llm: DEFAULT_LLM });
+  const request = { model: 'local-fast', input: ['red fox', 'blue sky'] };
+  const { vectors, usage } = await model.embed(request, callOptions());
+  const direct = await scriptedModel([]).embed(request, callOptions());
+  expect([vectors, usage.input_tokens]).toEqual([direct.vectors, direct.usage.input_tokens]);
+  expect(upstream.embedCalls[0].body.model).toBe('unpriced');
 });
 
 test.each([
