@@ -4,7 +4,7 @@ import type { Json } from '../core/values/json.ts';
 import { block, type Block, type Exactly } from './block.ts';
 import type { Given } from './lowering.ts';
 import { anything, closure, defined, fits, jsonSchemaOf, zodSchema } from './options.ts';
-import { checkOf } from './schemas.ts';
+import { checkOf, isAllInJsonSchema } from './schemas.ts';
 
 const optionsSchema = z.strictObject({
   question: z.union([z.string().min(1), closure]),
@@ -28,7 +28,7 @@ export function ask<S, A extends z.ZodType = z.ZodString>(
       schema: jsonSchemaOf(answer, lowering.at('answer')),
       details: details === undefined ? undefined : lowering.at('details').formula(details),
     });
-    if (!options.answer) return node;
+    if (isAllInJsonSchema(answer)) return node;
     return { kind: 'sequence', id, nodes: [node, checkOf(answer, { what: 'answer', owner: id }, lowering)] };
   });
 }

@@ -29,6 +29,13 @@ export interface Callable<I, R> extends Runnable<{ input: I }, R> {
 /** `T`, but never inferred from where a block is put. Unlike `NoInfer`, it leaves no trace in the result. */
 export type Exactly<T> = [T][T extends unknown ? 0 : never];
 
+/**
+ * The default of a type that a closure will give. The compiler checks ready-made blocks before it reads
+ * any closure, and would hold them to `unknown`.
+ */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+export type NotYet = any;
+
 /** What the journal keeps of a returned value. */
 export type Kept<R> = R extends void ? null : R;
 

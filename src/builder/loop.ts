@@ -1,6 +1,15 @@
 import { z } from 'zod';
 import type { LoopNode } from '../core/contracts/plan-tree.ts';
-import { block, withInput, type Block, type Exactly, type Kept, type Seeing, type Step } from './block.ts';
+import {
+  block,
+  withInput,
+  type Block,
+  type Exactly,
+  type Kept,
+  type NotYet,
+  type Seeing,
+  type Step,
+} from './block.ts';
 import type { Given, Test } from './lowering.ts';
 import { anything, defined, fits } from './options.ts';
 
@@ -21,7 +30,7 @@ export function loop<S, R>(
   options: LoopOptions<S, Kept<R>>,
 ): Block<S, Exactly<Kept<R>>>;
 /** Repeats a step, carrying a value of `start`'s type as its `input`. */
-export function loop<S, T>(
+export function loop<S, T = NotYet>(
   start: Given<S, T>,
   step: Step<Iteration<S, T>, Exactly<T>>,
   options: LoopOptions<S, T>,

@@ -58,6 +58,6 @@ export function jsonSchemaOf(schema: z.ZodType, lowering: Lowering): JsonObject 
 }
 
 /** A tree holds no `undefined`, which would not survive the journal. */
-export function defined<T extends object>(fields: { [K in keyof T]: T[K] | undefined }): T {
+export function defined<T extends object>(fields: T): T {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 }

@@ -5,6 +5,7 @@ import {
   type Block,
   type Exactly,
   type Kept,
+  type NotYet,
   type ResultOf,
   type Seeing,
   type Step,
@@ -20,7 +21,9 @@ interface ParallelOptions<S, Results, Tolerant, M> {
 }
 
 type Part<R, Tolerant> = R | (true extends Tolerant ? null : never);
-type Results<Branches, Tolerant> = { [K in keyof Branches]: Part<ResultOf<Branches[K]>, Tolerant> };
+type Results<Branches, Tolerant> = 0 extends 1 & Branches
+  ? NotYet
+  : { [K in keyof Branches]: Part<ResultOf<Branches[K]>, Tolerant> };
 type Merged<M, Parts> = Exactly<[M] extends [never] ? Parts : Kept<M>>;
 type Options = { tolerant?: boolean; merge?: unknown };
 
@@ -34,7 +37,7 @@ export const namedSchema = z
 /** Named branches at once. Each sees the state as it was at the fork. */
 export function parallel<
   S,
-  Branches extends Record<string, Step<S, unknown>>,
+  Branches extends Record<string, Step<S, unknown>> = NotYet,
   Tolerant extends boolean = false,
   M = never,
 >(
@@ -54,7 +57,7 @@ export function parallel<
 }
 
 /** One step for every item of a list, at once. The results keep the list's order. */
-export function each<S, Item, R, Tolerant extends boolean = false, M = never>(
+export function each<S, Item = NotYet, R = NotYet, Tolerant extends boolean = false, M = never>(
   list: Given<S, readonly Item[]>,
   step: Step<Seeing<Exactly<S>, { item: Exactly<Item>; input: Exactly<Item>; index: number }>, R>,
   options: ParallelOptions<S, Part<Kept<R>, Tolerant>[], Tolerant, M> = {},

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { PlanNode } from '../core/contracts/plan-tree.ts';
 import type { State } from '../core/contracts/program.ts';
 import { FabricError, under, type ErrorCategory } from '../core/errors/fabric-error.ts';
@@ -36,4 +36,22 @@ export function checkOf(schema: z.ZodType, subject: Subject, lowering: Lowering)
     (state: State) => firstDifference(checked(state), state.input) !== undefined,
   );
   return { kind: 'branch', id: 'checked_output', cases: [{ when, then: lowering.node('parsed', checked) }] };
+}
+
+const PLAIN_TYPES = new Set(['string', 'number', 'boolean', 'null', 'enum', 'literal', 'unknown', 'never']);
+const PLAIN_HOLDERS = new Set(['object', 'array', 'record', 'tuple', 'union', 'optional', 'nullable']);
+
+/** Whether the schema has no refinement, default or transform, which only parsing would apply. */
+export function isAllInJsonSchema(schema: z.ZodType): boolean {
+  let isPlain = true;
+  z.toJSONSchema(schema, {
+    io: 'input',
+    unrepresentable: 'any',
+    override({ zodSchema }) {
+      const { type, checks = [] } = zodSchema._zod.def;
+      const hasCode = checks.some(({ _zod }) => ['custom', 'overwrite'].includes(_zod.def.check));
+      if (hasCode || !(PLAIN_TYPES.has(type) || PLAIN_HOLDERS.has(type))) isPlain = false;
+    },
+  });
+  return isPlain;
 }

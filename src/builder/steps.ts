@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { PlanNode, SequenceNode } from '../core/contracts/plan-tree.ts';
-import { block, type Block, type Exactly, type InputOf, type Kept, type Step } from './block.ts';
+import { block, type Block, type Exactly, type InputOf, type Kept, type NotYet, type Step } from './block.ts';
 import type { Lowering, Test } from './lowering.ts';
 import { anything, checkId, count, defined, fits, type RESERVED } from './options.ts';
 
@@ -40,7 +40,7 @@ export type OptionsOf<S, In, Id extends string, R, When extends string, OnError>
 export interface Sequence<S, In, Out> {
   step<
     Id extends string,
-    R,
+    R = NotYet,
     Keys extends keyof StepOptions<S> = never,
     E extends 'fail' | 'continue' = 'fail',
   >(
@@ -84,7 +84,7 @@ const sequenceSchema = z.strictObject({ onError: z.enum(['fail', 'rollback']).op
 
 /** Steps in order, inside another block. Its result is the last one's. */
 export function sequence<S, R>(
-  build: (steps: Sequence<Omit<NoInfer<S>, 'input'>, InputOf<NoInfer<S>>, null>) => { readonly result?: R },
+  build: (steps: Sequence<Omit<Exactly<S>, 'input'>, InputOf<Exactly<S>>, null>) => { readonly result?: R },
   options: { onError?: 'fail' | 'rollback' } = {},
 ): Block<S, Exactly<R>> {
   const chain: unknown = typeof build === 'function' && build(new Chain() as never);

@@ -5,7 +5,7 @@ import type { Program, State } from '../core/contracts/program.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
 import { valueAt, type Json } from '../core/values/json.ts';
 import { parseKeyPath } from '../core/values/key-path.ts';
-import { callable, type Callable, type Kept, type Step } from './block.ts';
+import { callable, type Callable, type Kept, type NotYet, type Step } from './block.ts';
 import { lowerAll } from './lowerer.ts';
 import { AS_TOOL, type Injectable, type Lowering, type ToolLike } from './lowering.ts';
 import { closure, defined, fits, injectables, jsonSchemaOf, zodSchema } from './options.ts';
@@ -50,7 +50,7 @@ type OutputOf<S, Out, W extends Ends> =
 export interface WorkflowBuilder<S, In, Out, W extends Ends> {
   step<
     Id extends string,
-    R,
+    R = NotYet,
     Keys extends keyof StepOptions<S> = never,
     E extends 'fail' | 'continue' = 'fail',
   >(
