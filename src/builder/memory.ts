@@ -60,9 +60,10 @@ const memorySchema = z.discriminatedUnion('kind', [
 
 /** What a model keeps from one run to the next. Those that name the same store and kind share it. */
 export function memory<S = unknown>(store: string, options: MemoryOptions<S>): Injectable<S> {
-  return recalling('memory', store, memorySchema, options, (lowering) =>
-    defined({ ...sourceOf(store, options, lowering), scope: options.scope }),
-  );
+  return recalling('memory', store, memorySchema, options, (lowering) => ({
+    ...sourceOf(store, options, lowering),
+    ...(options.scope && { scope: options.scope }),
+  }));
 }
 
 /** The passages of the tenant's documents in `store` that bear on the prompt. */

@@ -32,7 +32,6 @@ const SCHEMA = `
     UNIQUE (shelf, document, part));
   CREATE VIRTUAL TABLE words USING fts5(
     shelf, text, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'");
-  INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
   CREATE TRIGGER unindex AFTER DELETE ON passages BEGIN DELETE FROM words WHERE rowid = old.id; END;
   PRAGMA user_version = ${MEMORY_FORMAT};`;
 

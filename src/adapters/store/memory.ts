@@ -64,13 +64,15 @@ export class MemoryStore {
   async forget(): Promise<void> {
     if (!existsSync(memoryFile(this.home))) return;
     const { tenant, conversation } = this.owner;
-    await transact(this.home, 'write', (sql) =>
+    await transact(this.home, 'write', (sql) => {
       sql(
         'DELETE FROM shelves WHERE tenant = ? AND conversation = coalesce(?, conversation)',
         encoded(tenant),
         conversation === undefined ? null : encoded(conversation),
-      ),
-    );
+      );
+      // The index keeps deleted words until it is merged. Its own secure-delete is many times slower.
+      sql("INSERT INTO words (words) VALUES ('optimize')");
+    });
   }
 
   async #read<T>(shelf: Shelf, empty: T, work: (sql: Sql, id: number) => T): Promise<T> {

@@ -100,3 +100,13 @@ test('the command removes nothing unless it is told what', async () => {
   });
   expect((await command('--keep', '0')).stdout).toMatch(/^Removed 1 run, 2 stored files/);
 });
+
+test("tenants' conversations of one id are kept and ended apart", async () => {
+  const { on, run, prune, home } = await keptRuns();
+  const old = await on(1, { conversation: 'c', tenant: 'a' });
+  await on(2, { conversation: 'c', tenant: 'b' });
+  expect(prune({ keep: 0 })).toMatchObject({ runs: [], held_runs: 2 });
+  expect(prune({ keep: 1, conversations: true }).runs).toEqual([old.run_id]);
+  expect(readdirSync(join(home, 'conversations'))).toHaveLength(1);
+  expect((await run('preview', { conversation: 'c', tenant: 'b' })).status).toBe('ok');
+});
