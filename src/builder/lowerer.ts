@@ -110,7 +110,7 @@ class Lowerer implements Lowering {
     if (!isKnown) problems.push({ loc: this.loc, type, msg, hint });
   }
 
-  /** Named after its node, so that adding a step renames no other step's functions. */
+  /** Named after its node, and counted, so that a name is the same in every process and short at any depth. */
   #register(code: PureFunction): string {
     const { counts, functions } = this.gathered;
     const count = (counts.get(this.id) ?? 0) + 1;

@@ -127,8 +127,10 @@ function withOptions(node: PlanNode, options: StepOptions<never>, lowering: Lowe
     backoff_ms: retry?.backoffMs,
     continue: goesOn,
   };
+  // A compensation sees its node's names, and must not take an inner workflow's payload for this one's.
+  const isHidden = compensate !== undefined && node.with?.payload !== undefined;
   return defined<PlanNode>({
-    ...node,
+    ...(isHidden ? { kind: 'sequence', id: node.id, nodes: [node] } : node),
     when: when === undefined ? undefined : lowering.at('when').condition(when),
     on_error: (retry ?? goesOn) && defined(policy),
     timeout_ms: timeoutMs,

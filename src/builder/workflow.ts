@@ -25,8 +25,8 @@ export interface WorkflowOptions<P extends z.ZodType, O extends z.ZodType, E ext
   onError?: E;
   /** Which conversation a run belongs to: a path in the payload, or a function of it. */
   conversation?: string | ((payload: z.output<P>) => string | undefined);
-  /** Given to each of its `llm` and `agent` blocks, before their own. */
-  context?: readonly Injectable<NoInfer<{ payload: z.output<P> }>>[];
+  /** Given to each of its `llm` and `agent` blocks, before their own. Here `payload` is not yet typed. */
+  context?: readonly Injectable<{ payload: NotYet }>[];
   /** `import.meta.url`, so that a run's record says where its code is. */
   module?: string;
 }

@@ -5,12 +5,22 @@ import {
   ask,
   branch,
   component,
+  debate,
   each,
+  fact,
+  instruction,
   llm,
   loop,
+  mapReduce,
+  memory,
   parallel,
+  reflexion,
+  selfConsistency,
   sequence,
+  steering,
+  swarm,
   tool,
+  treeOfThoughts,
   workflow,
   z,
 } from 'heddle/builder';
@@ -134,6 +144,102 @@ export const nested = start
   })
   .build();
 
+const tone = steering('Be kind.');
+
+export const patterns = start
+  .step(
+    'guided',
+    llm({
+      context: [
+        tone,
+        fact('age', (s) => s.user.age),
+        instruction('Slowly.', { when: (s) => s.user.age > 80 }),
+      ],
+      gate: { before: [{ when: (_, s) => s.user.age < 0, then: 'fail' }] },
+      prompt: (s) => is<string>()(s.user.id),
+    }),
+  )
+  .step(
+    'poem',
+    reflexion(
+      llm({ prompt: (s) => is<string>()(s.input.task) }),
+      (s) => ({ done: s.input.draft > '', feedback: '' }),
+      { max: 2 },
+    ),
+  )
+  .step(
+    'vote',
+    selfConsistency(llm({ output: z.object({ n: z.number() }) }), {
+      samples: 3,
+      key: (a) => is<number>()(a.n),
+    }),
+  )
+  .step('line', treeOfThoughts(reusable, llm({ output: z.number() }), { depth: 2, breadth: 2 }))
+  .step(
+    'ruled',
+    debate({ pro: reusable, con: (s) => s.input.task.thoughts.join() }, llm({ output: z.boolean() }), {
+      rounds: 2,
+    }),
+  )
+  .step(
+    'total',
+    mapReduce(
+      (s) => s.user.tags,
+      (s) => s.item.length,
+      (s) => is<number[]>()(s.input).length,
+    ),
+  )
+  .step(
+    'team',
+    swarm({ a: reusable, b: reusable }, (s) => (s.input.task > 1 ? 'b' : null), { max: 3 }),
+  )
+  .step(
+    'wrapped',
+    tool({
+      name: 't',
+      input: z.object({ q: z.string() }),
+      step: llm({ prompt: (s) => is<string>()(s.input.q) }),
+    }).with((s) => ({ q: s.team.text })),
+  )
+  .step('last', (s) => [
+    is<number>()(s.vote.answer.n),
+    is<boolean>()(s.ruled.verdict),
+    is<number>()(s.total),
+    is<string>()(s.wrapped),
+  ]);
+
+const add = tool({ name: 'add', input: z.object({ a: z.number() }), run: ({ a }) => ({ a: a + 1 }) });
+
+export const chat = workflow({
+  name: 'chat',
+  payload: z.object({ id: z.string() }),
+  conversation: (payload) => is<string>()(payload.id),
+  context: [tone, memory('chat', { kind: 'window' }), fact('id', (s) => s.payload.id)],
+});
+
+export const readyMade = start
+  .step(
+    'users',
+    each((s) => [s.user], getUser),
+  )
+  .step(
+    'looped',
+    loop((s) => ({ a: s.user.age }), add, { max: 2 }),
+  )
+  .step('merged', parallel({ a: (s) => s.looped.a }, { merge: add }))
+  .step('undone', (s) => s.merged, { compensate: add })
+  .step('last', (s) => [is<number>()(s.users[0]!.age), is<{ a: number }>()(s.undone)]);
+
+// prettier-ignore
+{
+// @ts-expect-error The items are not what the tool takes.
+start.step('x', each((s) => s.user.tags, getUser));
+// @ts-expect-error Nor are the branches' results.
+start.step('x', parallel({ a: (s) => s.user.id }, { merge: add }));
+// @ts-expect-error Nor is the result that it should undo.
+start.step('x', (s) => s.user.id, { compensate: add });
+// @ts-expect-error The swarm has no such agent.
+start.step('x', swarm({ a: reusable }, () => 'b', { max: 3 }));
 // @ts-expect-error There is no such step.
 start.step('x', (s) => s.missing.label);
 // @ts-expect-error There is no such field.
@@ -155,26 +261,18 @@ start.step('payload', () => 1);
 // @ts-expect-error The result before it is not what the tool takes.
 start.step('x', getUser);
 // @ts-expect-error Nor is this.
-start.step(
-  'x',
-  getUser.with((s) => ({ id: s.user.age })),
-);
+start.step('x', getUser.with((s) => ({ id: s.user.age })));
 // @ts-expect-error A loop needs a bound.
-start.step(
-  'x',
-  loop(() => 1, {}),
-);
+start.step('x', loop(() => 1, {}));
 // @ts-expect-error The step must give what the loop carries.
-start.step(
-  'x',
-  loop(0, () => 'text', { max: 2 }),
-);
+start.step('x', loop(0, () => 'text', { max: 2 }));
 // @ts-expect-error There is no such step to cite.
 start.step('x', llm({ cite: ['missing'] }));
 // @ts-expect-error There is no such option.
 start.step('x', () => 1, { retries: 2 });
+}
 
 const fabric = await loadFabric();
-is<number | undefined>()((await fabric.run(nested, { payload: { id: 'a' } })).output);
+is<number>()((await fabric.run(nested, { payload: { id: 'a' } })).output!);
 // @ts-expect-error The payload does not fit.
 await fabric.run(nested, { payload: { id: 1 } });
