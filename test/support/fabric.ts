@@ -53,8 +53,11 @@ export const problems = ({ errors }) =>
   errors.flatMap(({ details }) => details.map(({ type, loc }) => `${type} at ${loc.join('.')}`));
 
 /** A fabric in a temporary folder that holds `files`, `sales.csv` and the `echo` skill. */
-export async function testFabric(files = {}, env = {}) {
-  const cwd = tempFolder({ 'fabric.md': '---\nroot: analyst\n---\n', 'sales.csv': SALES, ...ECHO, ...files });
+export async function testFabric(files = {}, env = {}, atEnd = undefined) {
+  const cwd = tempFolder(
+    { 'fabric.md': '---\nroot: analyst\n---\n', 'sales.csv': SALES, ...ECHO, ...files },
+    atEnd,
+  );
   const workspace = await openWorkspace({ cwd, env });
   const blobs = new BlobStore(join(cwd, '.heddle'));
   const recordOf = ({ run_id: id }) => {

@@ -8,10 +8,10 @@ export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 
 export const penguinsCsv = join(projectRoot, 'node_modules/@observablehq/sample-datasets/penguins.csv');
 
-/** A folder that holds `files` (relative path to content) until the current test ends. */
-export function tempFolder(files = {}) {
+/** A folder that holds `files` (relative path to content) until the current test ends, or `atEnd` says. */
+export function tempFolder(files = {}, atEnd = onTestFinished) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'heddle-')));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  atEnd(() => rmSync(folder, { recursive: true, force: true }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);

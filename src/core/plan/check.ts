@@ -51,7 +51,7 @@ async function checkSteps(plan: Omit<WrittenPlan, 'objective'>, checking: Checki
   const problems = [...under(['steps'], await checkList(plan.steps, known, checking, false))];
   // Only groups give names of their own, so a flat plan may use any.
   for (const { loc, step } of plan.steps.every(isCall) ? [] : all) {
-    if (!RESERVED_IDS.includes(step.id)) continue;
+    if (![...RESERVED_IDS, 'do'].includes(step.id)) continue;
     const msg = `The id "${step.id}" is reserved in a plan with groups.`;
     problems.push({ loc: [...loc, 'id'], type: 'value_error', msg, hint: 'Choose another.' });
   }

@@ -2,6 +2,7 @@ import type { Condition, Formula } from '../contracts/formula.ts';
 import type { ModelNode, PlanNode, PlanTree } from '../contracts/plan-tree.ts';
 import { formatExpression } from '../expressions/format.ts';
 import type { Json } from '../values/json.ts';
+import { awaitedBy } from './tree-parts.ts';
 
 const MAX_SHOWN = 72;
 
@@ -46,7 +47,13 @@ function factsOf(node: PlanNode): Fact[] {
     case 'sequence':
       return ['in sequence', onFailure(node.on_failure)];
     case 'graph':
-      return ['in parallel', onFailure(node.on_failure), node.outputs && ports(node.outputs, 'gives ')];
+      return [
+        node.nodes.some((member) => awaitedBy(member).length > 0)
+          ? 'each step as soon as it can'
+          : 'in parallel',
+        onFailure(node.on_failure),
+        ports(node.outputs, 'gives '),
+      ];
     case 'branch':
       return ['the first case that holds'];
     case 'map':
@@ -70,9 +77,10 @@ function modelFacts({ model, output, tools = [], injections = [], gate }: ModelN
   ];
 }
 
-function policyOf({ depends_on: needs = [], when, on_error: policy = {}, ...node }: PlanNode): Fact[] {
+function policyOf(node: PlanNode): Fact[] {
+  const { when, on_error: policy = {} } = node;
   const { attempts = 1, backoff_ms: backoff } = policy;
-  const after = [...needs, ...(node.sees ?? [])];
+  const after = awaitedBy(node);
   return [
     after.length > 0 && `after ${after.join(', ')}`,
     when && `when ${condition(when)}`,

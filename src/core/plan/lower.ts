@@ -99,8 +99,7 @@ function lowerLoop(step: LoopStep, lowering: Lowering): LoopNode {
   return {
     kind: 'loop',
     id: step.id,
-    // Not an id that a step may have, since `until` sees the body by it.
-    body: bodyOf('_do', step.loop, inside(step, lowering)),
+    body: bodyOf('do', step.loop, inside(step, lowering)),
     max_iterations: step.max_iterations,
     ...(step.start && { start: { result: { fill: result }, outputs } }),
     ...(step.until !== undefined && { until: conditionOf(step.until, lowering) }),

@@ -3,6 +3,7 @@ import { FabricError } from '../errors/fabric-error.ts';
 import { isList } from '../values/json.ts';
 import { derived, evaluate, holds, orFailure, variableOf } from './formula.ts';
 import { failureOf, nameOf, stoppedBy, type Execution } from './graph.ts';
+import { holdsResult } from './members.ts';
 import {
   finished,
   isFault,
@@ -79,17 +80,16 @@ async function runItem(
     ['item', item],
     ['input', item],
   ];
-  const [around, place] = iteration(index, variables, execution);
-  let scope = around;
-  const members: Member[] = [];
-  if (node.as !== undefined) {
-    const label: PlanNode = { kind: 'value', id: node.as, value: { fill: '{{item.result}}' } };
-    const outcome = await execution.execute(label, scope, placeOf(label, place));
-    members.push({ id: node.as, outcome, index });
-    scope = withName(scope, node.as, outcome);
-  }
-  const outcome = await execution.execute(node.body, scope, placeOf(node.body, place));
-  return [...members, { id: node.body.id, outcome, index }];
+  const [scope, place] = iteration(index, variables, execution);
+  const run = async (inner: PlanNode, seen: Scope): Promise<Member> => ({
+    id: inner.id,
+    outcome: await execution.execute(inner, seen, placeOf(inner, place)),
+    index,
+  });
+  if (node.as === undefined) return [await run(node.body, scope)];
+  const label = await run({ kind: 'value', id: node.as, value: { fill: '{{item.result}}' } }, scope);
+  const body = await run(node.body, withName(scope, node.as, label.outcome));
+  return [{ ...label, hidden: !holdsResult(body.outcome) }, body];
 }
 
 /** The outcome is that of the latest iteration that finished. */
@@ -97,7 +97,7 @@ export async function runLoop(node: LoopNode, execution: Execution): Promise<Nod
   const ran: NodeOutcome[] = [];
   // Whatever makes the loop fail, even its condition, what it finished must still be undone.
   const outcome = await orFailure(execution.place.frame.path, () => repeat(node, ran, execution));
-  const members = ran.map((one) => ({ id: node.body.id, outcome: one, superseded: one !== outcome }));
+  const members = ran.map((one) => ({ id: node.body.id, outcome: one, hidden: one !== outcome }));
   return { ...outcome, undo: ran.flatMap(({ undo = [] }) => undo), members };
 }
 

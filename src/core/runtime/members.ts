@@ -13,7 +13,7 @@ export function withGroupsOpened(parts: Parts): Map<string, NodeOutcome> {
     }
     const consumed: Value[] = [];
     for (const step of stepsIn(part.members, '', false)) {
-      if (step.superseded || !isFinished(step.outcome))
+      if (step.hidden || !isFinished(step.outcome))
         consumed.push(...Object.values(step.outcome.inputs ?? {}));
       else opened.set(freeName(step.id, opened, parts), step.outcome);
     }
@@ -26,11 +26,16 @@ export function withGroupsOpened(parts: Parts): Map<string, NodeOutcome> {
   return opened;
 }
 
-function* stepsIn(members: readonly Member[], suffix: string, isOld: boolean): Iterable<Member> {
-  for (const { id, outcome, index, superseded = false } of members) {
+/** Whether any step finished in it. */
+export function holdsResult(outcome: NodeOutcome): boolean {
+  return outcome.members?.some((member) => holdsResult(member.outcome)) ?? isFinished(outcome);
+}
+
+function* stepsIn(members: readonly Member[], suffix: string, isHidden: boolean): Iterable<Member> {
+  for (const { id, outcome, index, hidden = false } of members) {
     const own = index === undefined ? suffix : `${suffix}_${index}`;
-    if (outcome.members) yield* stepsIn(outcome.members, own, isOld || superseded);
-    else yield { id: id + own, outcome, superseded: isOld || superseded };
+    if (outcome.members) yield* stepsIn(outcome.members, own, isHidden || hidden);
+    else yield { id: id + own, outcome, hidden: isHidden || hidden };
   }
 }
 

@@ -35,8 +35,8 @@ export interface Member {
   outcome: NodeOutcome;
   /** Its item's position, in a map. */
   index?: number;
-  /** Set when a later iteration of a loop took its place. */
-  superseded?: boolean;
+  /** Set when it is no part of an answer, as when a later iteration took its place. */
+  hidden?: boolean;
 }
 
 export interface Finished extends OutcomeBase {
