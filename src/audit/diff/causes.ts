@@ -1,7 +1,11 @@
 import type { InputRecord, StepRecord } from '../../core/contracts/run.ts';
-import { inputsOf, stepsAbove } from '../why/lineage.ts';
-import { describeInput, inputDifferences, stepDifferences, type Difference } from './differences.ts';
+import { ancestorsOf, plainName } from '../../core/runtime/paths.ts';
+import { feedersOf } from '../../core/runtime/step-facts.ts';
+import { feedersFirst, inputsOf, lineageIn } from '../why/lineage.ts';
+import { describeInput, inputDifferences, stepDifferences } from './differences.ts';
 import { lastAttempts, type Side } from './pairing.ts';
+import { payloadDifferences } from './programs.ts';
+import type { Difference } from './types.ts';
 
 export interface Causes {
   /** In lineage order: inputs, then each step after those that it uses. */
@@ -40,7 +44,7 @@ export function causesOf(a: Side, b: Side): Causes {
           {
             kind: 'plan',
             at: step.path,
-            text: `Only ${label} has the step ${step.id} (${step.component}).`,
+            text: `Only ${label} has the step ${plainName(step.path)} (${step.component}).`,
             has_effect: true,
           },
         ],
@@ -48,15 +52,17 @@ export function causesOf(a: Side, b: Side): Causes {
   }
 
   const parts = [...b.run.outcome.inputs, ...a.run.outcome.inputs, ...inLineageOrder(a, b)];
-  const all = [...new Set(parts.flatMap((part) => byPart.get(part) ?? []))];
+  const given = payloadDifferences(a.run, b.run);
+  const all = [...new Set([...given, ...parts.flatMap((part) => byPart.get(part) ?? [])])];
+  const ranks = new Map(all.map((difference, rank) => [difference, rank]));
   return {
     all,
     firstAbove(places) {
       const above = places.flatMap(({ side: { run }, path }) => {
-        const steps = stepsAbove(run, path);
+        const steps = lineageIn(run).above([path]);
         return [...inputsOf(run, steps), ...steps].flatMap((part) => byPart.get(part) ?? []);
       });
-      const reaching = all.filter((difference) => above.includes(difference));
+      const reaching = [...given, ...above].sort((x, y) => ranks.get(x)! - ranks.get(y)!);
       return reaching.find(({ has_effect }) => has_effect) ?? reaching[0] ?? null;
     },
   };
@@ -64,18 +70,14 @@ export function causesOf(a: Side, b: Side): Causes {
 
 /** A step that only calls a pipeline is left out, since the steps inside it are compared. */
 function unpairedSteps({ run, steps }: Side): StepRecord[] {
-  const isCaller = ({ path }: StepRecord): boolean =>
-    run.outcome.steps.some((inner) => inner.path.startsWith(`${path}/`));
+  const holders = new Set(run.outcome.steps.flatMap(({ path }) => ancestorsOf(path)));
+  const isCaller = ({ kind, path }: StepRecord): boolean => !kind && holders.has(path);
   return lastAttempts(run).filter((step) => !steps.has(step) && !isCaller(step));
 }
 
 /** Both runs' steps by depth. A pair counts as its deeper one, so that a step put in before it comes first. */
 function inLineageOrder(...sides: Side[]): StepRecord[] {
-  const depths = new Map(
-    sides.flatMap(({ run }) =>
-      run.outcome.steps.map((step) => [step, stepsAbove(run, step.path).length] as const),
-    ),
-  );
+  const depths = new Map(sides.flatMap((side) => [...depthsIn(side)]));
   const ranked = sides.flatMap(({ run, steps }) =>
     run.outcome.steps.map((step) => ({
       step,
@@ -83,4 +85,19 @@ function inLineageOrder(...sides: Side[]): StepRecord[] {
     })),
   );
   return ranked.sort((x, y) => x.depth - y.depth).map(({ step }) => step);
+}
+
+/** The longest chain of steps that ends in each. */
+function depthsIn({ run }: Side): Map<StepRecord | undefined, number> {
+  const lineage = lineageIn(run);
+  const depths = new Map<StepRecord | undefined, number>();
+  for (const step of feedersFirst(lineage, lineage.steps)) {
+    const given = ancestorsOf(step.path).flatMap((outer) => lineage.stepAt(outer)?.uses ?? []);
+    const above = [...feedersOf(step), ...given, ...lineage.inside(step.path)];
+    depths.set(
+      step,
+      1 + above.reduce((most, path) => Math.max(most, depths.get(lineage.stepAt(path)) ?? 0), 0),
+    );
+  }
+  return depths;
 }

@@ -3,10 +3,11 @@ import { firstDifference } from '../../core/values/json.ts';
 import { ended, type EndedRun } from '../record/ended.ts';
 import type { RunRecord } from '../record/open.ts';
 import { questionOf } from '../runs/overview.ts';
+import { lineageIn } from '../why/lineage.ts';
 import { causesOf } from './causes.ts';
-import type { Difference } from './differences.ts';
 import { matchNumbers, type Matched, type Reading } from './numbers.ts';
 import { pairRuns, type Side } from './pairing.ts';
+import type { Difference } from './types.ts';
 
 export interface Change {
   /** What the number is, without its step's id. */
@@ -59,6 +60,7 @@ export function diffRuns(first: RunRecord, second: RunRecord): Diff {
       return { ...changeOf(number), cause: causes.firstAbove(places) };
     });
   const [old, now] = [a.run.outcome, b.run.outcome];
+  const reached = new Set(changes.map(({ cause }) => cause));
   const sameWording = old.answer.text === now.answer.text;
   return {
     a: compared(a.run),
@@ -67,16 +69,16 @@ export function diffRuns(first: RunRecord, second: RunRecord): Diff {
     same_wording: sameWording,
     changes,
     unchanged: numbers.length - changes.length,
-    cause: causes.all.find((difference) => changes.some(({ cause }) => cause === difference)) ?? null,
+    cause: causes.all.find((difference) => reached.has(difference)) ?? null,
     differences: causes.all,
   };
 }
 
 /** A number that one run lacks may be missing because of what lies above its step there. */
 function partnerOf(own: Side, other: Side, path: string): { side: Side; path: string }[] {
-  return [...own.steps].flatMap(([step, partner]) =>
-    step.path === path ? [{ side: other, path: partner.path }] : [],
-  );
+  const step = lineageIn(own.run).stepAt(path);
+  const partner = step && own.steps.get(step);
+  return partner ? [{ side: other, path: partner.path }] : [];
 }
 
 function changeOf({ keys, old, new: now }: Matched): Omit<Change, 'cause'> {

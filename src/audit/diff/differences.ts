@@ -1,28 +1,16 @@
 import { shortHash } from '../../adapters/store/hash.ts';
+import { skillOf } from '../../core/agents/step-lines.ts';
 import type { CodeIdentity } from '../../core/contracts/component.ts';
 import type { InputRecord, StepRecord, ValueRecord } from '../../core/contracts/run.ts';
 import { count } from '../../core/grounding/count.ts';
-import { shorten } from '../../core/grounding/formats.ts';
 import { firstDifference, mapValues, own, type Json } from '../../core/values/json.ts';
 import { effectsOf, loadOf, valuesOf } from '../record/effects.ts';
 import type { EndedRun } from '../record/ended.ts';
-import { codeOf } from '../why/lineage.ts';
+import { codeOf, lineageIn } from '../why/lineage.ts';
 import type { Side } from './pairing.ts';
-import { paramChanges } from './params.ts';
-
-const MAX_VALUE_CHARS = 200;
-
-export interface Difference {
-  kind: 'data' | 'params' | 'plan' | 'code';
-  /** The input's name or the step's path: in B, unless only A has it. */
-  at: string;
-  text: string;
-  /** Whether the input or step then gave anything else. */
-  has_effect: boolean;
-}
-
-type Found = Pick<Difference, 'kind' | 'text'>;
-type Pair<T> = readonly [T, T];
+import { describeChange, paramChanges } from './params.ts';
+import { declarationChanges, ownChange, readsOtherValues } from './programs.ts';
+import type { Difference, Found, Pair } from './types.ts';
 
 export function inputDifferences([a, b]: Pair<EndedRun>, inputs: Pair<InputRecord>): Difference[] {
   const [old, now] = inputs;
@@ -55,10 +43,7 @@ export function stepDifferences([a, b]: Pair<Side>, steps: Pair<StepRecord>): Di
   const hasEffect = firstDifference(productOf(old), productOf(now)) !== undefined;
   const found: Found[] = [
     ...(isWiredAlike(a, b, steps) ? [] : [rewiring(old, now)]),
-    ...paramChanges(a.params.get(old)!, b.params.get(now)!).map(({ name, ...change }): Found => ({
-      kind: 'params',
-      text: `${now.id} (${now.component}) has ${name} ${describeChange(change)}.`,
-    })),
+    ...paramDifferences([a, b], steps),
     ...(firstDifference(readBy(a.run, old), readBy(b.run, now))
       ? [{ kind: 'data' as const, text: `${now.id} read something else from outside the run.` }]
       : []),
@@ -68,8 +53,20 @@ export function stepDifferences([a, b]: Pair<Side>, steps: Pair<StepRecord>): Di
     [contentsOf(old.inputs), old.params],
     [contentsOf(now.inputs), now.params],
   );
-  if (found.length === 0 && hasEffect && isFedAlike) found.push(...unexplained([a.run, b.run], steps));
+  if (found.length === 0 && hasEffect && isFedAlike) found.push(...unexplained([a, b], steps));
   return found.map((difference) => ({ ...difference, at: now.path, has_effect: hasEffect }));
+}
+
+/** A closure leaves no reference in the params that it fills, so they count only if it read the same. */
+function paramDifferences(sides: Pair<Side>, steps: Pair<StepRecord>): Found[] {
+  const [[a, b], [old, now]] = [sides, steps];
+  const declared = declarationChanges(sides, steps);
+  if (declared.length > 0) return declared;
+  if (b.shapes.at(now.path) && (!old.basis || !now.basis || readsOtherValues(sides, steps))) return [];
+  return paramChanges(a.params.get(old)!, b.params.get(now)!).map(({ name, ...change }) => ({
+    kind: 'params',
+    text: `${now.id} (${now.component}) has ${name} ${describeChange(change)}.`,
+  }));
 }
 
 function productOf({ result, outputs, basis }: StepRecord): unknown {
@@ -90,13 +87,14 @@ function isWiredAlike(a: Side, b: Side, [old, now]: Pair<StepRecord>): boolean {
   const feederOf = ({ run }: Side, { from }: ValueRecord): InputRecord | StepRecord | undefined =>
     'input' in from
       ? run.outcome.inputs.find(({ name }) => name === from.input)
-      : run.outcome.steps.find(({ path }) => path === from.path);
-  const partners = new Map<unknown, unknown>([...a.inputs, ...a.steps, ...b.inputs, ...b.steps]);
+      : lineageIn(run).stepAt(from.path);
+  const partnerOf = ({ inputs, steps }: Side, part: InputRecord | StepRecord | undefined): unknown =>
+    part && ('path' in part ? steps.get(part) : inputs.get(part));
   return Object.keys({ ...old.inputs, ...now.inputs }).every((port) => {
     const [before, after] = [own(old.inputs, port), own(now.inputs, port)];
     if (!before || !after) return false;
     const [x, y] = [feederOf(a, before), feederOf(b, after)];
-    return !partners.has(x) || !partners.has(y) || partners.get(x) === y;
+    return !partnerOf(a, x) || !partnerOf(b, y) || partnerOf(a, x) === y;
   });
 }
 
@@ -119,26 +117,16 @@ function codeChange(subject: string, old?: CodeIdentity | null, now?: CodeIdenti
 }
 
 /** Two steps that were given the same, and gave something else. */
-function unexplained([a, b]: Pair<EndedRun>, [old, now]: Pair<StepRecord>): Found[] {
-  const runtime = own(b.spec.skills, now.component)?.runtime;
+function unexplained(sides: Pair<Side>, steps: Pair<StepRecord>): Found[] {
+  const [old, now] = steps;
+  const runtime = skillOf(sides[1].run.spec.skills, now)?.runtime;
   if (runtime === 'pipeline') return [];
   if (!old.basis || !now.basis) {
     const isOwnFault = [old, now].some(({ status }) => status === 'failed');
     return isOwnFault ? [{ kind: 'code', text: `${now.id} went from ${old.status} to ${now.status}.` }] : [];
   }
-  if (runtime === 'prompt') {
-    const [before, after] = [own(a.spec.skills, old.component), own(b.spec.skills, now.component)];
-    return firstDifference(before, after)
-      ? [{ kind: 'code', text: `The prompt skill ${now.component} changed.` }]
-      : [{ kind: 'data', text: `The model gave ${now.id} another reply.` }];
-  }
+  if (now.kind || runtime === 'prompt') return ownChange(sides, steps);
   return old.path === now.path
     ? [{ kind: 'code', text: `${now.component} gave another result from the same inputs and params.` }]
     : [{ kind: 'plan', text: `${old.path} became ${now.path}, and a step's path sets its random seed.` }];
-}
-
-function describeChange(change: { old: Json | undefined; new: Json | undefined }): string {
-  const show = (value: Json | undefined): string =>
-    value === undefined ? 'not set' : shorten(JSON.stringify(value), MAX_VALUE_CHARS);
-  return `${show(change.new)} instead of ${show(change.old)}`;
 }

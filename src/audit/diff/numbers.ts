@@ -2,8 +2,10 @@ import type { Claim } from '../../core/contracts/answer.ts';
 import type { StepRecord } from '../../core/contracts/run.ts';
 import { targetOf } from '../../core/grounding/references.ts';
 import type { Target } from '../../core/grounding/resolve.ts';
+import { plainName } from '../../core/runtime/paths.ts';
 import { firstDifference, type Json, type Key } from '../../core/values/json.ts';
 import { EARLIER_RUN } from '../../fabric/conversation.ts';
+import { lineageIn } from '../why/lineage.ts';
 import { resolveIn, sourceOf } from '../why/sources.ts';
 import type { Side } from './pairing.ts';
 import { renamesBetween } from './params.ts';
@@ -32,9 +34,14 @@ export function matchNumbers(a: Side, b: Side): Matched[] {
     ...ofB.map(({ keys, here, there }) => ({ keys, old: there, new: here })),
     ...ofA.map(({ keys, here, there }) => ({ keys, old: here, new: there })),
   ];
-  const distinct: Matched[] = [];
-  for (const one of all) if (!distinct.some((other) => isSameNumber(one, other))) distinct.push(one);
-  return distinct;
+  const seen = new Map<string, Matched[]>();
+  return all.filter((one) => {
+    const place = JSON.stringify([one.old?.path, one.old?.value, one.new?.path, one.new?.value]);
+    const alike = seen.get(place) ?? [];
+    if (alike.some((other) => isSameNumber(one, other))) return false;
+    seen.set(place, [...alike, one]);
+    return true;
+  });
 }
 
 function matchClaim(
@@ -43,8 +50,10 @@ function matchClaim(
   claim: Claim,
 ): { keys: Key[]; here: Reading; there: Reading | null } {
   const here = readingOf(claim);
-  const step = own.run.outcome.steps.find(({ path }) => path === claim.path);
+  const step = claim.path === null ? undefined : lineageIn(own.run).stepAt(claim.path);
   const target = step && claim.at && find(own, step, claim.at);
+  const said = step && !claim.at ? matchSaid(own, other, step, claim) : undefined;
+  if (said) return { ...said, here };
   if (!step || !target) {
     const twin = other.run.outcome.answer.claims.find((candidate) => isTwin(claim, candidate));
     return {
@@ -61,6 +70,24 @@ function matchClaim(
   const renamed = keys.map((key, depth) => (depth > 0 && renames.get(String(key))) || key);
   const there = find(other, partner, renamed) ?? find(other, partner, keys);
   return { keys: shown, here, there: there ? readingAt(other, partner, there) : null };
+}
+
+/** Numbers that a step only said have no place in its result. If both said as many, they are matched in order. */
+function matchSaid(
+  own: Side,
+  other: Side,
+  step: StepRecord,
+  claim: Claim,
+): { keys: Key[]; there: Reading } | undefined {
+  const saidBy = ({ run }: Side, teller: StepRecord | undefined): Claim[] =>
+    run.outcome.answer.claims.filter(({ path, at }) => !at && path === teller?.path);
+  const [mine, theirs] = [saidBy(own, step), saidBy(other, own.steps.get(step))];
+  if (mine.length !== theirs.length) return undefined;
+  const index = mine.indexOf(claim);
+  return {
+    keys: [plainName(step.path), ...(mine.length > 1 ? [index + 1] : [])],
+    there: readingOf(theirs[index]!),
+  };
 }
 
 function find({ run }: Side, step: StepRecord, keys: readonly Key[]): Target | undefined {

@@ -18,14 +18,23 @@ import {
 import { formatKeyPath } from '../../core/values/key-path.ts';
 import type { EndedRun } from '../record/ended.ts';
 import { parentOf } from '../record/paths.ts';
-import { acceptedPlans, finalParams } from '../save/accepted-plans.ts';
+import { finalParams, type AcceptedPlan } from '../save/accepted-plans.ts';
+import { briefJson } from '../trace/brief-json.ts';
+import { lineageIn } from '../why/lineage.ts';
+
+const MAX_VALUE_CHARS = 200;
 
 /**
  * A step's params without what is only spelling: an expression's spaces and quotes, and the id in a
  * reference. A reference stays unfilled, since a change in its value is a change in another step.
  */
-export function comparableParams(run: EndedRun, step: StepRecord): JsonObject {
-  const written = writtenStep(run, step);
+export function comparableParams(
+  run: EndedRun,
+  step: StepRecord,
+  plans: readonly AcceptedPlan[],
+): JsonObject {
+  if (step.kind) return step.params;
+  const written = writtenStep(run, step, plans);
   const params = withReferences(step.params, written && finalParams(run, written, step)) as JsonObject;
   const declared = own(run.spec.skills, step.component)?.params ?? {};
   const expressions = new Set(
@@ -36,12 +45,15 @@ export function comparableParams(run: EndedRun, step: StepRecord): JsonObject {
   return substitute(params, (text) => (expressions.has(text) ? respelt(text) : undefined));
 }
 
-function writtenStep(run: EndedRun, { id, path }: StepRecord): PlanStep | undefined {
+function writtenStep(
+  run: EndedRun,
+  { id, path }: StepRecord,
+  plans: readonly AcceptedPlan[],
+): PlanStep | undefined {
   const parent = parentOf(path);
   const agent = run.outcome.agents.find((other) => other.path === parent);
-  const plan = acceptedPlans(run).find(({ owner }) => owner === parent)?.plan;
-  const caller =
-    agent?.kind === 'pipeline' ? plan?.steps[0] : run.outcome.steps.find((other) => other.path === parent);
+  const plan = plans.find(({ owner }) => owner === parent)?.plan;
+  const caller = agent?.kind === 'pipeline' ? plan?.steps[0] : lineageIn(run).stepAt(parent);
   const skill = caller && own(run.spec.skills, caller.component);
   return (skill?.runtime === 'pipeline' ? skill : plan)?.steps.find((step) => step.id === id);
 }
@@ -102,4 +114,10 @@ export function paramChanges(a: JsonObject, b: JsonObject): ParamChange[] {
   return [...new Set([...Object.keys(a), ...Object.keys(b)])]
     .map((name) => ({ name, old: own(a, name), new: own(b, name) }))
     .filter((change) => firstDifference(renamed(change.old) ?? null, change.new ?? null));
+}
+
+export function describeChange(change: Omit<ParamChange, 'name'>): string {
+  const show = (value: Json | undefined): string =>
+    value === undefined ? 'not set' : briefJson(value, MAX_VALUE_CHARS);
+  return `${show(change.new)} instead of ${show(change.old)}`;
 }

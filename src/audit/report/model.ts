@@ -1,7 +1,7 @@
 import type { Basis } from '../../core/contracts/answer.ts';
 import type { ImageView } from '../../core/contracts/artifact.ts';
 import type { Message, ModelUsage } from '../../core/contracts/model.ts';
-import type { InputRecord, RunStatus, StepStatus, Usage } from '../../core/contracts/run.ts';
+import type { InputRecord, Pending, RunStatus, StepStatus, Usage } from '../../core/contracts/run.ts';
 import type { ErrorDetail, ErrorReport } from '../../core/errors/fabric-error.ts';
 import type { Json, JsonObject } from '../../core/values/json.ts';
 
@@ -9,6 +9,10 @@ import type { Json, JsonObject } from '../../core/values/json.ts';
 export interface Report {
   run: RunSummary;
   answer: { text: string; claims: ReportClaim[] };
+  /** What a paused run waits for. */
+  pending: Pending[];
+  /** What a program was given. */
+  payload: Json;
   errors: ErrorReport[];
   warnings: string[];
   assumptions: string[];
@@ -61,6 +65,7 @@ export interface ReportStep {
   id: string;
   name: string;
   path: string;
+  /** The skill that ran, or else the kind of work, such as `tool lookup`. */
   component: string;
   version: string | null;
   /** The package and hash of the code that ran. */
@@ -107,6 +112,8 @@ export interface Box {
 
 export interface GraphNode {
   id: string;
+  /** The ids of all the steps that it stands for. */
+  steps?: string[];
   kind: 'input' | 'step' | 'agent';
   title: string;
   detail: string;
@@ -123,8 +130,8 @@ export interface GraphGroup {
 export interface GraphEdge {
   from: string;
   to: string;
-  /** Whether an artifact flows along it, or a value that a param refers to. */
-  kind: 'data' | 'value';
+  /** Whether an artifact flows along it, or a value that is read, or one only follows the other. */
+  kind: 'data' | 'value' | 'order';
 }
 
 export interface Outline {

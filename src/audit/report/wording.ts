@@ -1,3 +1,4 @@
+import type { ToolCall } from '../../core/contracts/model.ts';
 import type { Json } from '../../core/values/json.ts';
 
 export function duration(ms: number): string {
@@ -17,6 +18,10 @@ export function cost(dollars: number | null): string {
 /** Every digit of a number, and a text without quotes. */
 export function inFull(value: Json): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+export function withToolCalls(text: string, calls: readonly ToolCall[]): string {
+  return [text, ...calls.map((call) => `${call.name}(${call.arguments})`)].filter(Boolean).join('\n');
 }
 
 export function clip(text: string, length: number): string {

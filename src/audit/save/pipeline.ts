@@ -5,6 +5,7 @@ import { inputSource, parseSource } from '../../core/plan/references.ts';
 import { mapValues, own } from '../../core/values/json.ts';
 import type { EndedRun } from '../record/ended.ts';
 import { nameOf } from '../record/paths.ts';
+import { isFlat } from '../trace/shapes.ts';
 import { acceptedPlans, finalParams, recordOf, type AcceptedPlan } from './accepted-plans.ts';
 import { cannotSave } from './refusal.ts';
 import { claimName, renameSource, renameStep, type Renames } from './rename.ts';
@@ -57,6 +58,10 @@ function checkSavable(run: EndedRun, plans: readonly AcceptedPlan[]): void {
   }
   if (status === 'cancelled' || status === 'paused')
     throw cannotSave(`The run was ${status}.`, `Finish it with "heddle resume ${run.id}", then save it.`);
+  if (!plans.every(({ plan }) => isFlat(plan))) {
+    const hint = "Copy its steps into a pipeline's SKILL.md, which takes them as they are.";
+    throw cannotSave('The plan has groups of steps or a policy for failures, which are not saved.', hint);
+  }
   if (plans.length === 0) {
     const cause =
       errors[0]?.message ??

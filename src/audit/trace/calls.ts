@@ -1,7 +1,7 @@
 import type { EffectEntry } from '../../adapters/store/journal-format.ts';
 import type { ModelReply, ModelRequest, ModelUsage } from '../../core/contracts/model.ts';
 import type { ErrorDetail, ErrorReport } from '../../core/errors/fabric-error.ts';
-import type { Json, JsonObject } from '../../core/values/json.ts';
+import { firstDifference, type Json, type JsonObject } from '../../core/values/json.ts';
 import type { RunRecord } from '../record/open.ts';
 import { frameOf } from '../record/paths.ts';
 
@@ -16,6 +16,10 @@ export interface ModelCall extends ModelRequest {
   status: 'accepted' | 'rejected' | 'failed' | 'unjudged';
   /** Why the reply was rejected. */
   problems: ErrorDetail[];
+  /** Set when the same messages were sent again, by a gate or after a failure: to which alias. */
+  sent_again_to?: string;
+  /** What the model was told of those of its tool calls that failed or were not made. */
+  tool_errors?: string[];
   usage?: ModelUsage;
   /** The request's body as sent, but for its messages. */
   sent?: JsonObject;
@@ -31,6 +35,8 @@ export function callsOf({ journal }: RunRecord): ModelCall[] {
   for (const entry of journal.effects.values()) {
     if (entry.kind === 'model') {
       calls.push(callOf(entry, calls.length + 1));
+      const before = awaitingVerdict.get(frameOf(entry));
+      if (before) noteSequel(before, calls.at(-1)!);
       awaitingVerdict.set(frameOf(entry), calls.at(-1)!);
     }
     const call = awaitingVerdict.get(frameOf(entry));
@@ -40,6 +46,19 @@ export function callsOf({ journal }: RunRecord): ModelCall[] {
     }
   }
   return calls;
+}
+
+/** A gate's decision and a refused tool call are no effects, but the next request shows them. */
+function noteSequel(call: ModelCall, next: ModelCall): void {
+  if (!firstDifference(call.messages, next.messages)) {
+    call.sent_again_to = next.model;
+    if (call.status === 'unjudged') call.status = 'rejected';
+  } else if (call.reply?.tool_calls.length) {
+    const errors = next.messages
+      .slice(next.messages.findLastIndex(({ role }) => role === 'assistant'))
+      .flatMap(({ role, content }) => (role === 'tool' && content.startsWith('Error: ') ? content : []));
+    if (errors.length > 0) call.tool_errors = errors;
+  }
 }
 
 function callOf(entry: EffectEntry<'model'>, number: number): ModelCall {

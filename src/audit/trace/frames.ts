@@ -1,4 +1,5 @@
 import type { EffectEntry } from '../../adapters/store/journal-format.ts';
+import { isRecalled } from '../../core/agents/step-lines.ts';
 import type { AgentRecord, Pending, StepRecord } from '../../core/contracts/run.ts';
 import type { RunRecord } from '../record/open.ts';
 import { frameOf, parentOf } from '../record/paths.ts';
@@ -46,12 +47,15 @@ export function rootFrameOf({ journal, outcome }: RunRecord, shapes: Shapes): Fr
   }
   for (const agent of outcome?.agents ?? []) frameAt(agent.path).agent = agent;
   for (const [rank, step] of (outcome?.steps ?? []).entries()) {
+    // The search or the recall that gave it is told instead.
+    if (isRecalled(step)) continue;
     const frame = frameAt(step.path, afterSteps);
     frame.step = step;
     for (const outer of upFrom(frame)) outer.rank = Math.min(outer.rank, rank);
   }
   for (const pending of outcome?.pending ?? []) frameAt(frameOf(pending)).pending = pending;
-  for (const frame of frames.values()) if (shapes.groupAt(frame.path)) sortAsDeclared(frame);
+  for (const frame of frames.values())
+    if (shapes.groupAt(frame.path) ?? frame.path.endsWith(']')) sortAsDeclared(frame);
   return root;
 }
 

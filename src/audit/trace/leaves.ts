@@ -1,5 +1,6 @@
 import type { EffectEntry } from '../../adapters/store/journal-format.ts';
 import type { Plan } from '../../core/contracts/plan.ts';
+import { count } from '../../core/grounding/count.ts';
 import type { ModelCall } from './calls.ts';
 import { describeRecall, describeRemember, describeSearch } from './memory.ts';
 import type { Leaf } from './nodes.ts';
@@ -8,7 +9,12 @@ import type { Leaf } from './nodes.ts';
 export function leafOf(entry: EffectEntry, calls: ReadonlyMap<string, ModelCall>): Leaf | undefined {
   const timed = { at: entry.at, ms: entry.ms };
   const failure = 'error' in entry.outcome ? { error: entry.outcome.error } : undefined;
-  const event = (text: string): Leaf => ({ kind: 'event', text, ...timed, ...failure });
+  const event = (text: string): Extract<Leaf, { kind: 'event' }> => ({
+    kind: 'event',
+    text,
+    ...timed,
+    ...failure,
+  });
   switch (entry.kind) {
     case 'load': {
       const { name, file } = entry.request;
@@ -16,12 +22,8 @@ export function leafOf(entry: EffectEntry, calls: ReadonlyMap<string, ModelCall>
       const size = rows === undefined ? {} : { rows };
       return { kind: 'input', name, file, ...size, cached: entry.cached ?? false, ...timed, ...failure };
     }
-    case 'model': {
-      const { number, purpose, model, status, problems, usage, error, reply } = calls.get(entry.path)!;
-      const ending = { ...(usage && { usage }), ...(error && { error }) };
-      const asked = reply?.tool_calls.length ? { tool_calls: reply.tool_calls } : {};
-      return { kind: 'call', number, purpose, model, status, problems, ...timed, ...ending, ...asked };
-    }
+    case 'model':
+      return { ...callLeaf(calls.get(entry.path)!), ...timed };
     case 'check':
       return failure ? event('check the plan') : planOf(entry);
     case 'rules': {
@@ -42,7 +44,7 @@ export function leafOf(entry: EffectEntry, calls: ReadonlyMap<string, ModelCall>
     case 'compute':
       return failure && event('compute');
     case 'evaluate':
-      return failure && event("run the program's own code");
+      return failure && event("run the workflow's own code");
     case 'tool':
       return failure && event(`call ${entry.request.name}`);
     case 'answer': {
@@ -52,6 +54,11 @@ export function leafOf(entry: EffectEntry, calls: ReadonlyMap<string, ModelCall>
     }
     case 'inject':
       return { kind: 'context', ...entry.request };
+    case 'embed': {
+      const embedding = event(`embed ${count(entry.request.input.length, 'text')} (${entry.request.model})`);
+      const ending = 'value' in entry.outcome ? entry.outcome.value : entry.outcome;
+      return 'error' in ending ? { ...embedding, error: ending.error } : embedding;
+    }
     case 'recall':
       return event(describeRecall(entry));
     case 'search':
@@ -61,6 +68,23 @@ export function leafOf(entry: EffectEntry, calls: ReadonlyMap<string, ModelCall>
     default:
       return undefined;
   }
+}
+
+function callLeaf(call: ModelCall): Leaf {
+  const { number, purpose, model, status, problems, usage, error, reply, sent_again_to, tool_errors } = call;
+  return {
+    kind: 'call',
+    number,
+    purpose,
+    model,
+    status,
+    problems,
+    ...(usage && { usage }),
+    ...(error && { error }),
+    ...(reply?.tool_calls.length && { tool_calls: reply.tool_calls }),
+    ...(sent_again_to && { sent_again_to }),
+    ...(tool_errors && { tool_errors }),
+  };
 }
 
 /** A model's faulty plan, and its repair of a step, are shown with the call that wrote them. */

@@ -35,8 +35,8 @@ export interface StepNode extends Branch {
   /** Absent for a component. */
   step_kind?: StepRecord['kind'];
   component: string;
-  /** `unfinished` if the run paused or stopped inside it. */
-  status: StepStatus | 'unfinished';
+  /** `unfinished` if the run stopped somewhere inside it. */
+  status: StepStatus | 'paused' | 'unfinished';
   /** Given for a tool and for a program's own code. */
   result?: Json;
   params: JsonObject;
@@ -66,7 +66,15 @@ export type Leaf = Partial<Timed> &
     | { kind: 'plan'; status: 'rejected'; problems: ErrorDetail[] }
     | ({ kind: 'call'; tool_calls?: ToolCall[] } & Pick<
         ModelCall,
-        'number' | 'purpose' | 'model' | 'status' | 'problems' | 'usage' | 'error'
+        | 'number'
+        | 'purpose'
+        | 'model'
+        | 'status'
+        | 'problems'
+        | 'usage'
+        | 'error'
+        | 'sent_again_to'
+        | 'tool_errors'
       >)
     /** What was injected into the next call. */
     | { kind: 'context'; round: number; injected: Injected[] }

@@ -23,7 +23,8 @@ export function treeOf(record: RunRecord, calls: readonly ModelCall[]): TraceNod
       .filter((item) => item !== told)
       .flatMap((item) =>
         isFrame(item) ? nodeOf(item, childrenOf(item), shapes) : (leafOf(item, byPath) ?? []),
-      );
+      )
+      .filter((node) => node.kind !== 'group' || node.children.length > 0);
     if (!pending) return children;
     const { path, ...question } = pending;
     return [...children, { kind: 'question', question, status: 'waiting' }];
@@ -34,7 +35,7 @@ export function treeOf(record: RunRecord, calls: readonly ModelCall[]): TraceNod
 function nodeOf(frame: Frame, children: TraceNode[], shapes: Shapes): TraceNode {
   const { path, effects, undoes } = frame;
   const own = effects.filter((entry) => frameOf(entry) === path);
-  const facts = agentFacts(frame, own) ?? stepFacts(frame, own) ?? declaredFacts(path, shapes);
+  const facts = agentFacts(frame, own) ?? stepFacts(frame, own) ?? declaredFacts(frame, shapes);
   const measures = { ...spanOf(effects), usage: usageOf(effects) };
   return { ...facts, path, name: nameOf(path), ...measures, ...(undoes && { undoes }), children };
 }
@@ -100,11 +101,17 @@ function asParams(args: Json): JsonObject {
 }
 
 /** For a frame that left no record: one that only holds others, or a step that never ended. */
-function declaredFacts(path: string, shapes: Shapes): Facts<StepNode> | Facts<GroupNode> {
+function declaredFacts({ path, pending }: Frame, shapes: Shapes): Facts<StepNode> | Facts<GroupNode> {
   const node = shapes.at(path)?.node;
   if (node && isLeaf(node)) {
     const kind = node.kind !== 'step' && { step_kind: node.kind };
-    return { kind: 'step', ...NO_WORK, ...kind, component: componentOf(node), status: 'unfinished' };
+    return {
+      kind: 'step',
+      ...NO_WORK,
+      ...kind,
+      component: componentOf(node),
+      status: pending ? 'paused' : 'unfinished',
+    };
   }
   const of = nameOf(path).startsWith('[') ? 'iteration' : shapes.groupAt(path);
   return { kind: 'group', ...(of && { of }) };

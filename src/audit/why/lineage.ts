@@ -2,6 +2,7 @@ import { skillOf } from '../../core/agents/step-lines.ts';
 import type { CodeIdentity } from '../../core/contracts/component.ts';
 import type { InputRecord, RunOutcome, StepRecord } from '../../core/contracts/run.ts';
 import { Lineage } from '../../core/runtime/lineage.ts';
+import type { Json } from '../../core/values/json.ts';
 import { effectsOf, valuesOf } from '../record/effects.ts';
 import type { EndedRun } from '../record/ended.ts';
 import { feedersOf } from '../../core/runtime/step-facts.ts';
@@ -10,6 +11,10 @@ export interface LineageStep extends Omit<StepRecord, 'result' | 'error'> {
   version: string | null;
   /** Null for a step that runs no code of its own, such as a prompt. */
   code: CodeIdentity | null;
+  /** The names that its closures read, such as `payload`, `item` or an earlier step's id. */
+  reads?: string[];
+  /** What a tool, a person or a closure gave. */
+  result?: Json;
 }
 
 const lineages = new WeakMap<RunOutcome, Lineage>();
@@ -59,5 +64,12 @@ export function codeOf(run: EndedRun, path: string): CodeIdentity | null {
 export function describeStep(run: EndedRun, record: StepRecord): LineageStep {
   const { result, error, ...step } = record;
   const version = skillOf(run.spec.skills, record)?.version ?? null;
-  return { ...step, version, code: codeOf(run, step.path) };
+  const reads = new Set(valuesOf(effectsOf(run, 'evaluate', step.path)).flatMap(({ used }) => used));
+  return {
+    ...step,
+    version,
+    code: codeOf(run, step.path),
+    ...(reads.size > 0 && { reads: [...reads] }),
+    ...(step.kind && step.kind !== 'model' && { result }),
+  };
 }

@@ -2,6 +2,7 @@ import type { Claim, Source } from '../../core/contracts/answer.ts';
 import type { StepRecord } from '../../core/contracts/run.ts';
 import { findReferences } from '../../core/grounding/references.ts';
 import { provenance, type Miss } from '../../core/grounding/resolve.ts';
+import { plainName, plainPath } from '../../core/runtime/paths.ts';
 import { firstDifference } from '../../core/values/json.ts';
 import { parseKeyPath } from '../../core/values/key-path.ts';
 import type { EndedRun } from '../record/ended.ts';
@@ -58,7 +59,14 @@ function candidatesOf(run: EndedRun): Candidate[] {
     const owner = nameOf(parentOf(step.path));
     return {
       id: step.id,
-      names: [step.path, `${owner}.${step.id}`, `${owner}_${step.id}`, step.id],
+      names: [
+        step.path,
+        plainPath(step.path),
+        `${owner}.${step.id}`,
+        `${owner}_${step.id}`,
+        step.id,
+        plainName(step.path),
+      ],
       source: () => (step.basis ? sourceOf(run, step) : unfinished(step)),
     };
   });

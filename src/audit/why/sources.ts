@@ -6,6 +6,7 @@ import { isObject, own, valueAt, type Key } from '../../core/values/json.ts';
 import { effectsOf, valuesOf } from '../record/effects.ts';
 import type { EndedRun } from '../record/ended.ts';
 import { parentOf } from '../record/paths.ts';
+import { lineageIn } from './lineage.ts';
 
 /** A step as references see it, with the rows of its tables that the journal holds. */
 export function sourceOf(run: EndedRun, step: StepRecord): Source {
@@ -36,7 +37,10 @@ function viewsOf(run: EndedRun, { value, hash }: ValueRecord): View[] {
 function innerOrigins(run: EndedRun, pipeline: StepRecord, prefix: readonly Key[]): Origin[] {
   const results = valueAt(pipeline.result, ['step_results']);
   if (!isObject(results)) return [];
-  return run.outcome.steps
+  const lineage = lineageIn(run);
+  return lineage
+    .inside(pipeline.path)
+    .map((path) => lineage.stepAt(path)!)
     .filter(({ id, path }) => parentOf(path) === pipeline.path && own(results, id) !== undefined)
     .flatMap((step) => {
       const at = [...prefix, 'step_results', step.id];

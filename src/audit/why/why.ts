@@ -1,13 +1,15 @@
 import type { Basis } from '../../core/contracts/answer.ts';
 import type { InputRecord } from '../../core/contracts/run.ts';
-import { own, type Json, type Key } from '../../core/values/json.ts';
+import type { Json, Key } from '../../core/values/json.ts';
 import { EARLIER_RUN } from '../../fabric/conversation.ts';
 import { ended, type EndedRun } from '../record/ended.ts';
 import type { RunRecord } from '../record/open.ts';
+import { payloadOf } from '../trace/shapes.ts';
 import { assumptionsOf, type Assumption } from './assumptions.ts';
 import { findValues } from './find.ts';
 import { describeStep, inputsOf, stepsAbove, type LineageStep } from './lineage.ts';
 import type { Found } from './match-reference.ts';
+import { describeOrigin } from './origin.ts';
 import { sentenceOf } from './sentence.ts';
 
 /** Where one number came from. */
@@ -28,6 +30,8 @@ export interface Explanation {
   steps: LineageStep[];
   assumptions: Assumption[];
   inputs: InputRecord[];
+  /** What the program was given, if the number is a program's. */
+  payload?: Json;
 }
 
 export interface Why {
@@ -49,6 +53,7 @@ function explain(run: EndedRun, found: Found): Explanation {
   const maker = stored?.outcome && ended(stored);
   const steps = maker && path !== null ? stepsAbove(maker, path) : [];
   const inputs = maker ? inputsOf(maker, steps) : [];
+  const payload = maker && steps.length > 0 ? payloadOf(maker) : null;
   const earlier = `It was carried over from the earlier run ${runId}${maker ? '' : ', whose record is not here'}.`;
   return {
     text: 'text' in found ? found.text : null,
@@ -65,6 +70,7 @@ function explain(run: EndedRun, found: Found): Explanation {
     steps: steps.map((step) => describeStep(maker!, step)),
     assumptions: maker ? assumptionsOf(maker, steps, inputs) : [],
     inputs,
+    ...(payload !== null && { payload }),
   };
 }
 
@@ -72,20 +78,4 @@ function placeOf(run: EndedRun, path: string | null): { runId: string; path: str
   if (!path?.startsWith(EARLIER_RUN)) return { runId: run.id, path };
   const slash = path.indexOf('/');
   return { runId: path.slice(EARLIER_RUN.length, slash), path: path.slice(slash + 1) };
-}
-
-function describeOrigin({ outcome, spec }: EndedRun, { basis, path, ref }: Found): string {
-  if (basis === 'computed') return 'Code made it, and no model typed it.';
-  if (basis === 'assumed') {
-    return ref === null
-      ? 'It was not computed: it is a setting, such as a significance level or a unit, that the writer typed.'
-      : `It was not computed: it is a param that ${path} was given.`;
-  }
-  if (path === null)
-    return 'It was not computed: the writer repeated it from the question or from a text input.';
-  const step = outcome.steps.find((other) => other.path === path);
-  if (step && own(spec.skills, step.component)?.runtime !== 'prompt')
-    return 'It does not count as computed: it rests on what a model or an outside source said.';
-  const isOutside = outcome.agents.some((agent) => agent.path === path && agent.kind === 'function');
-  return `It was not computed: ${isOutside ? 'an outside function' : 'a model'} said it, in ${path}.`;
 }

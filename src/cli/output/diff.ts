@@ -1,14 +1,17 @@
 import type { Change, Diff } from '../../audit/diff/diff.ts';
-import type { Difference } from '../../audit/diff/differences.ts';
 import type { Reading } from '../../audit/diff/numbers.ts';
+import type { Difference } from '../../audit/diff/types.ts';
 import { count } from '../../core/grounding/count.ts';
 import { formatValue } from '../../core/grounding/formats.ts';
+import { patternOf, plainPath } from '../../core/runtime/paths.ts';
+import { groupBy } from '../../core/values/group-by.ts';
 import { oneLine } from './measures.ts';
 import type { Style } from './style.ts';
 import { renderTable } from './table.ts';
 import { wrap, wrapAfter } from './wrap.ts';
 
 const MAX_CELL_CHARS = 60;
+const MAX_REPEATS = 3;
 
 export function renderDiff(diff: Diff, style: Style): string {
   const { a, b, changes, cause, differences } = diff;
@@ -20,7 +23,7 @@ export function renderDiff(diff: Diff, style: Style): string {
     );
   const section = (title: string, items: readonly Difference[]): string | false =>
     items.length > 0 &&
-    [style.bold(title), ...items.map((item) => wrapAfter('  - ', describe(item), style.width))].join('\n');
+    [style.bold(title), ...linesOf(items).map((line) => wrapAfter('  - ', line, style.width))].join('\n');
   return [
     `${heading('A', a)}\n${heading('B', b)}`,
     wrap(verdictOf(diff), style.width),
@@ -49,6 +52,18 @@ function verdictOf({ identical, same_wording, changes, unchanged }: Diff): strin
     ...tally(changes.filter((change) => !change.old).length, 'only in B'),
     ...tally(unchanged, 'the same'),
   ].join(', ')}.`;
+}
+
+/** Of the differences in one repeated step, only the first few are told. */
+function linesOf(items: readonly Difference[]): string[] {
+  const groups = groupBy(items, (item) => (item.at.includes('[') ? patternOf(item.at) : item));
+  return [...groups.values()].flatMap((same) => {
+    const lines = [...new Set(same.slice(0, MAX_REPEATS).map(describe))];
+    const more = same.length - lines.length;
+    return more > 0
+      ? [...lines, `${count(more, 'more difference')} in ${oneLine(plainPath(patternOf(same[0]!.at)))}.`]
+      : lines;
+  });
 }
 
 function describe({ kind, text, has_effect }: Difference): string {

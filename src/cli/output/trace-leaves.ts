@@ -1,3 +1,4 @@
+import { briefJson } from '../../audit/trace/brief-json.ts';
 import type { Leaf } from '../../audit/trace/nodes.ts';
 import type { Injected } from '../../core/contracts/injection.ts';
 import type { ModelUsage } from '../../core/contracts/model.ts';
@@ -46,7 +47,7 @@ export function leafEntry(leaf: Leaf): Entry {
       return { title: `plan of ${count(steps.length, 'step')}`, status: leaf.status, notes };
     }
     case 'call':
-      return { ...callEntry(leaf), ...failure };
+      return callEntry(leaf);
     case 'context':
       return contextEntry(leaf);
     case 'question':
@@ -58,12 +59,19 @@ export function leafEntry(leaf: Leaf): Entry {
 
 function callEntry(call: Extract<Leaf, { kind: 'call' }>): Entry {
   const { number, purpose, model, status, usage, problems, tool_calls: asked = [] } = call;
+  const again = call.sent_again_to;
   const wishes = asked.map((tool) => oneLine(`Calls ${tool.name} with ${tool.arguments}`, MAX_NOTE_CHARS));
   return {
     title: `call ${number}: ${purpose} (${oneLine(model)})`,
     ...(status !== 'unjudged' && { status }),
     facts: describeTokens(usage),
-    notes: [...wishes, ...problemNotes(problems)],
+    notes: [
+      ...wishes,
+      ...(call.tool_errors ?? []).map((text) => `Told: ${oneLine(text, MAX_NOTE_CHARS)}`),
+      ...problemNotes(problems),
+      ...errorNotes(call.error),
+      ...(again ? [again === model ? 'Tried again.' : `Fell back to ${oneLine(again)}.`] : []),
+    ],
   };
 }
 
@@ -101,7 +109,7 @@ function questionEntry({ question, status, answer }: Extract<Leaf, { kind: 'ques
 }
 
 export function valueNote(name: string, value: Json | undefined): string[] {
-  return value === undefined ? [] : [`${name}: ${oneLine(JSON.stringify(value), MAX_NOTE_CHARS)}`];
+  return value === undefined ? [] : [`${name}: ${oneLine(briefJson(value, MAX_NOTE_CHARS))}`];
 }
 
 export function describeTokens(usage: ModelUsage | undefined): string[] {

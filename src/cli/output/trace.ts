@@ -1,6 +1,7 @@
 import type { AgentNode, StepNode, TraceNode } from '../../audit/trace/nodes.ts';
 import type { Trace } from '../../audit/trace/trace.ts';
 import { describeError } from '../../core/errors/fabric-error.ts';
+import { plainPath } from '../../core/runtime/paths.ts';
 import { leaves } from '../../core/values/json.ts';
 import { describeDuration, describeParam, describeRows, describeTime, oneLine } from './measures.ts';
 import { describeRun, describeUsage } from './result.ts';
@@ -38,7 +39,20 @@ export function renderTrace(trace: Trace, style: Style): string {
     .join('\n\n');
 }
 
-function draw(node: TraceNode, style: Style, task: string): string[] {
+/** An iteration and its unnamed body share a line. */
+function merged(node: TraceNode): TraceNode {
+  const [body, ...others] = node.kind === 'group' && node.of === 'iteration' ? node.children : [];
+  const isUnnamed =
+    body &&
+    others.length === 0 &&
+    'path' in body &&
+    'path' in node &&
+    plainPath(body.path) === plainPath(node.path);
+  return isUnnamed ? { ...body, name: node.name } : node;
+}
+
+function draw(given: TraceNode, style: Style, task: string): string[] {
+  const node = merged(given);
   const { title, status, facts = [], notes = [] } = entryOf(node, style, task);
   const measures = [...facts, node.ms !== undefined && describeDuration(node.ms)].filter(Boolean).join(' · ');
   const role = 'undoes' in node && node.undoes ? `undo ${oneLine(node.undoes)}: ` : '';

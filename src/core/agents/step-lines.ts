@@ -2,18 +2,20 @@ import type { StepRecord, StepStatus } from '../contracts/run.ts';
 import type { Catalogue, Skill } from '../contracts/skill.ts';
 import { count } from '../grounding/count.ts';
 import { formatValue, shorten } from '../grounding/formats.ts';
-import { patternOf, repeatsOf } from '../runtime/paths.ts';
+import { patternOf, plainName, plainPath, repeatsOf } from '../runtime/paths.ts';
 import { droppedRows, rowCounts } from '../runtime/step-facts.ts';
 import { groupBy } from '../values/group-by.ts';
 import { firstDifference, isList, isObject, own, type Json, type JsonObject } from '../values/json.ts';
+import { listSome } from '../values/list-some.ts';
 
 const MAX_PARAM_CHARS = 400;
 /** Retries and calls of one tool are told one by one up to this many. Iterations never are. */
 const MAX_REPEATS_LISTED = 3;
 const MAX_PLAIN_LINES = 30;
 const MAX_LINES = 50;
+const MAX_CLOSURES_LISTED = 12;
 
-const SUBJECTS = { model: "a model's reply", value: "the program's own code", ask: "a person's answer" };
+const SUBJECTS = { model: "a model's reply", value: "the workflow's own code", ask: "a person's answer" };
 
 const ENDINGS: [StepStatus, string][] = [
   ['failed', 'failed'],
@@ -22,33 +24,40 @@ const ENDINGS: [StepStatus, string][] = [
   ['rolled_back', 'rolled back'],
 ];
 
+type Work = Pick<StepRecord, 'kind' | 'component' | 'params'>;
+
 /** The steps that share a line, and what it calls them. */
-export interface StepGroup {
+export interface StepGroup<Step = StepRecord> {
   label: string;
-  steps: StepRecord[];
+  steps: Step[];
 }
 
-/** A group goes by its id unless another has the same. */
-export function groupSteps(steps: readonly StepRecord[]): StepGroup[] {
+/** A group goes by its name unless another has the same. */
+export function groupSteps<Step extends { path: string }>(steps: readonly Step[]): StepGroup<Step>[] {
   const together = new Map(
     repeatsOf(steps)
       .filter((same) => same.length > MAX_REPEATS_LISTED || same[0]!.path.includes('['))
       .flatMap((same) => same.map((step) => [step, same] as const)),
   );
   const groups = [...new Set(steps.map((step) => together.get(step) ?? [step]))];
-  const byId = groupBy(groups, ([first]) => first!.id);
-  return groups.map((same) => {
-    const { id, path } = same[0]!;
-    const place = same.length > 1 ? patternOf(path) : path;
-    return { label: byId.get(id)!.length === 1 ? id : place, steps: same };
+  const places = groups.map((same) => (same.length > 1 ? patternOf(same[0]!.path) : same[0]!.path));
+  const byName = groupBy(places, plainName);
+  return places.map((place, index) => {
+    const name = plainName(place);
+    return { label: byName.get(name)!.length === 1 ? name : plainPath(place), steps: groups[index]! };
   });
 }
 
-/** A line for each group. A long list keeps its start, and then only the lines that hold a caveat. */
+/** Plain values share one line. A long list keeps its start, and then only the lines that hold a caveat. */
 export function describeSteps(skills: Catalogue, groups: readonly StepGroup[]): string[] {
   const lines: string[] = [];
   let unlisted = 0;
+  const closures: string[] = [];
   for (const { label, steps } of groups) {
+    if (steps.every(({ kind, status }) => kind === 'value' && status === 'ok')) {
+      closures.push(steps.length > 1 ? `${label} (${count(steps.length, 'time')})` : label);
+      continue;
+    }
     if (lines.length >= (steps.some(hasCaveat) ? MAX_LINES : MAX_PLAIN_LINES)) {
       unlisted += steps.length;
       continue;
@@ -57,6 +66,8 @@ export function describeSteps(skills: Catalogue, groups: readonly StepGroup[]): 
     const { kind, component } = steps[0]!;
     lines.push(label === component && !kind ? text : `${label}: ${text}`);
   }
+  if (closures.length > 0)
+    lines.push(`Values worked out on the way: ${listSome(closures, MAX_CLOSURES_LISTED)}.`);
   return unlisted > 0 ? [...lines, `The trace has ${count(unlisted, 'more step')}.`] : lines;
 }
 
@@ -65,8 +76,17 @@ export function skillOf(skills: Catalogue, { kind, component }: StepRecord): Ski
   return kind ? undefined : own(skills, component);
 }
 
+/** Whether a step is only the record of something from memory, made so that a claim can lead to it. */
+export function isRecalled({ kind, component, params }: Work): boolean {
+  return (
+    kind === 'tool' && ['passage', 'facts'].includes(component) && Object.keys(params).join() === 'store'
+  );
+}
+
 /** What does a step's work: a skill's name, `the tool lookup`, `a model's reply`. */
-export function subjectOf({ kind, component }: Pick<StepRecord, 'kind' | 'component'>): string {
+export function subjectOf(step: Work): string {
+  const { kind, component } = step;
+  if (isRecalled(step)) return component === 'passage' ? 'a retrieved passage' : 'remembered facts';
   if (!kind) return component;
   return kind === 'tool' ? `the tool ${component}` : SUBJECTS[kind];
 }

@@ -57,13 +57,16 @@ function trailOf(ids: readonly string[]): Element {
 }
 
 function light(ids: ReadonlySet<string>, origin: string): void {
+  const lit = new Set<string | undefined>();
   for (const node of all<SVGElement>('#graph .node')) {
-    node.classList.toggle('lit', ids.has(node.dataset.node ?? ''));
-    node.classList.toggle('origin', node.dataset.node === origin);
+    const steps = node.dataset.steps?.split(' ') ?? [];
+    if (steps.some((step) => ids.has(step))) lit.add(node.dataset.node);
+    node.classList.toggle('lit', lit.has(node.dataset.node));
+    node.classList.toggle('origin', steps.includes(origin));
   }
   for (const edge of all<SVGElement>('#graph .edge')) {
     const { from = '', to = '' } = edge.dataset;
-    edge.classList.toggle('lit', ids.has(from) && ids.has(to));
+    edge.classList.toggle('lit', lit.has(from) && lit.has(to) && !edge.classList.contains('order'));
   }
   const focus = all('#graph .origin')[0] ?? all('#graph .node.lit').at(-1);
   if (focus) centreIn(byId('graph')!, focus, all('#graph .node.lit'));

@@ -3,9 +3,20 @@ import { describeError } from '../../../core/errors/fabric-error.ts';
 import type { RunRecord } from '../../record/open.ts';
 import { ancestorsOf, frameOf, lastName } from '../../record/paths.ts';
 import type { Lane, ModelCall, Repair } from '../model.ts';
+import { withToolCalls } from '../wording.ts';
 import type { Scope } from './scope.ts';
 
-const WORK = new Set(['load', 'compute', 'read', 'function', 'rules']);
+const WORK = new Set([
+  'load',
+  'compute',
+  'read',
+  'function',
+  'rules',
+  'tool',
+  'evaluate',
+  'recall',
+  'search',
+]);
 
 type Call = EffectEntry<'model'>;
 
@@ -63,12 +74,18 @@ function replyOf({ outcome }: Call): string {
   if ('error' in outcome) return describeError(outcome.error);
   if ('error' in outcome.value) return describeError(outcome.value.error);
   const { text, tool_calls: toolCalls } = outcome.value.reply;
-  return [text, ...toolCalls.map((call) => `${call.name}(${call.arguments})`)].filter(Boolean).join('\n');
+  return withToolCalls(text, toolCalls);
 }
 
 /** A lane for each agent, after one for what the run did outside any. */
 function lanesOf({ record, findings }: Scope, refused: ReadonlySet<EffectEntry>): Lane[] {
-  const outside: Lane = { name: 'run', depth: 0, detail: 'outside any agent', instruction: '', spans: [] };
+  const outside: Lane = {
+    name: 'run',
+    depth: 0,
+    detail: findings.agents.length > 0 ? 'outside any agent' : '',
+    instruction: '',
+    spans: [],
+  };
   const lanes = new Map<string, Lane>();
   for (const { path, agent, kind, status, instruction } of findings.agents) {
     const name = lastName(path);

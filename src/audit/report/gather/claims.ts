@@ -22,7 +22,7 @@ function trailOf(claim: Claim, scopes: readonly Scope[]): Trail {
     if (path === undefined) continue;
     const { ids, inputIds } = scope;
     // What an agent said in its own words stands on no step, not even its own.
-    if (!scope.lineage.stepAt(path)) return { step: null, lineage: [ids.get(path)!] };
+    if (ids.has(path) && !scope.lineage.stepAt(path)) return { step: null, lineage: [ids.get(path)!] };
     const steps = scope.lineage.above([path]);
     const sources = sourcesOf(steps);
     const lineage = new Set([
@@ -30,7 +30,7 @@ function trailOf(claim: Claim, scopes: readonly Scope[]): Trail {
       ...steps.map((step) => ids.get(step.path)!),
       ...sources.flatMap((from) => ('path' in from && ids.get(from.path)) || []),
     ]);
-    return { step: ids.get(path)!, lineage: [...lineage] };
+    return { step: ids.get(path) ?? ids.get(steps.at(-1)!.path)!, lineage: [...lineage] };
   }
   return { step: null, lineage: [] };
 }

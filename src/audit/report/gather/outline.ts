@@ -1,72 +1,95 @@
 import type { StepRecord } from '../../../core/contracts/run.ts';
 import { count } from '../../../core/grounding/count.ts';
-import { ancestorsOf, lastName } from '../../record/paths.ts';
-import type { GraphEdge, GraphGroup, GraphNode, Outline } from '../model.ts';
+import { formatValue } from '../../../core/grounding/formats.ts';
+import { plainName } from '../../../core/runtime/paths.ts';
+import { groupBy } from '../../../core/values/group-by.ts';
+import type { GraphGroup, GraphNode, Outline } from '../model.ts';
+import { edgesOf } from './edges.ts';
 import type { Scope } from './scope.ts';
-import { inputsOf, rowsOf } from './steps.ts';
-import { feedersOf } from '../../../core/runtime/step-facts.ts';
+import { inputsOf, rowsOf, workOf } from './steps.ts';
+import { Units, waitingIn } from './units.ts';
 
-/** What the graph shows, before it is laid out. A step or an agent with others inside it is a group. */
+/** Statuses that a node of several steps takes from any of them, the gravest first. */
+const TELLING = ['failed', 'rolled_back', 'repaired'];
+
+type Look = Omit<GraphNode, 'group'>;
+
+/** What the graph shows, before it is laid out. Whatever has others inside it is a group. */
 export function outlineOf(scope: Scope): Outline {
-  const { ids, earlierRun, findings } = scope;
-  const enclosing = new Set([...ids.keys()].flatMap(ancestorsOf));
-  const agents = findings.agents.filter(({ path }) => ids.has(path));
-  const frame = earlierRun && `run-${[...ids.values()][0]}`;
-  const groupOf = (path: string): string | null =>
-    ancestorsOf(path)
-      .map((outer) => ids.get(outer))
-      .find(Boolean) ?? frame;
+  const units = new Units(scope);
+  const { looks, titles } = partsOf(scope, units);
+  const stem = scope.earlierRun ? `run-${scope.earlierRun}` : 'group';
+  const frame = scope.earlierRun && stem;
+  const groupIds = new Map([...titles.keys()].map((key, index) => [key, `${stem}-${index + 1}`]));
+  const nearest = (keys: readonly string[]): string | null =>
+    keys.map((key) => groupIds.get(key)).find(Boolean) ?? frame;
 
-  const groups: GraphGroup[] = frame ? [{ id: frame, title: 'an earlier answer', group: null }] : [];
-  const nodes = inputsOf(scope).map(({ id, name, file, type, rows }): GraphNode => {
-    const detail = rows === undefined ? (type ?? 'not read') : count(rows, 'row');
-    return { id, kind: 'input', title: file ?? name, detail, status: type ? 'ok' : 'failed', group: frame };
-  });
-  for (const { path, kind, status } of agents) {
-    const place = { id: ids.get(path)!, title: lastName(path), group: groupOf(path) };
-    if (enclosing.has(path)) groups.push(place);
-    else nodes.push({ ...place, kind: 'agent', detail: `${kind} agent`, status });
-  }
-  const leaves = scope.steps.filter(({ path }) => !enclosing.has(path));
-  for (const step of scope.steps) {
-    const { path, id: title, component, status } = step;
-    if (agents.some((agent) => agent.path === path)) continue;
-    const place = { id: ids.get(path)!, title, group: groupOf(path) };
-    const detail = [component, status === 'ok' ? rowsOf(step) : status].filter(Boolean).join(' · ');
-    if (enclosing.has(path))
-      groups.push({ ...place, title: title === component ? title : `${title} · ${component}` });
-    else nodes.push({ ...place, kind: 'step', detail, status });
-  }
-  const drawn = new Set(nodes.map(({ id }) => id));
-  const edges = edgesOf(scope, leaves).filter(
-    ({ from, to }) => from !== to && drawn.has(from) && drawn.has(to),
-  );
-  return { nodes, groups, edges };
+  const groups: GraphGroup[] = [
+    ...(frame ? [{ id: frame, title: 'an earlier answer', group: null }] : []),
+    ...[...titles].map(([key, title]) => ({
+      id: groupIds.get(key)!,
+      title,
+      group: nearest(units.around(key)),
+    })),
+  ];
+  const nodes: GraphNode[] = [
+    ...inputsOf(scope).map(({ id, name, file, type, rows }): GraphNode => {
+      const detail = rows === undefined ? (type ?? 'not read') : count(rows, 'row');
+      return { id, kind: 'input', title: file ?? name, detail, status: type ? 'ok' : 'failed', group: frame };
+    }),
+    ...[...looks].map(([key, look]) => ({ ...look, group: nearest([key, ...units.around(key)]) })),
+  ];
+  const nodeIds = new Map([...looks].map(([key, { id }]) => [key, id]));
+  return { nodes, groups, edges: edgesOf(scope, units, nodeIds) };
 }
 
-function edgesOf({ steps, ids, inputIds }: Scope, leaves: readonly StepRecord[]): GraphEdge[] {
-  const byPath = new Map(steps.map((step) => [step.path, step]));
-  const idsOf = (path: string): string[] => endsOf(path, leaves).flatMap((end) => ids.get(end) ?? []);
-  const edges = new Map<string, GraphEdge>();
-  for (const step of leaves) {
-    const to = ids.get(step.path)!;
-    const callers = ancestorsOf(step.path).flatMap((path) => byPath.get(path) ?? []);
-    const used = [step, ...callers].flatMap(({ uses }) => uses).flatMap(idsOf);
-    const fed = Object.values(step.inputs).flatMap(({ from }) =>
-      'input' in from ? (inputIds.get(from.input) ?? []) : idsOf(from.path),
-    );
-    for (const from of used) edges.set(`${from} ${to}`, { from, to, kind: 'value' });
-    for (const from of fed) edges.set(`${from} ${to}`, { from, to, kind: 'data' });
+/** The nodes and the groups' titles, by key. A model that calls tools is a node inside a group of its own. */
+function partsOf(scope: Scope, units: Units): { looks: Map<string, Look>; titles: Map<string, string> } {
+  const { ids, findings } = scope;
+  const looks = new Map<string, Look>();
+  const titles = new Map<string, string>();
+  const agents = groupBy(
+    findings.agents.filter(({ path }) => ids.has(path)),
+    ({ path }) => units.keyOf(path),
+  );
+  for (const [key, same] of agents) {
+    const { kind, status } = same[0]!;
+    const steps = same.map(({ path }) => ids.get(path)!);
+    const title = key.split('/').at(-1)!;
+    if (units.holders.has(key)) titles.set(key, title);
+    else looks.set(key, { id: steps[0]!, steps, kind: 'agent', title, detail: `${kind} agent`, status });
   }
-  return [...edges.values()];
+  for (const [key, same] of units.steps) {
+    if (agents.has(key)) continue;
+    const { kind, component } = same[0]!;
+    const id = plainName(key);
+    const holds = units.holders.has(key);
+    if (holds) titles.set(key, id === component ? id : `${id} · ${kind ? 'with tools' : component}`);
+    if (!holds || kind)
+      looks.set(key, lookOf(scope, plainName(key), same, units.shapes.at(key)?.isCompensation));
+  }
+  for (const [index, path] of (scope.earlierRun ? [] : waitingIn(scope)).entries()) {
+    const key = units.keyOf(path);
+    const look = looks.get(key) ?? { id: `waiting-${index + 1}`, kind: 'step', title: plainName(key) };
+    looks.set(key, { ...look, detail: 'waits for a person', status: 'paused' });
+  }
+  for (const key of units.holders) {
+    const kind = units.shapes.groupAt(key) ?? (units.holders.has(`${key}[*]`) && 'repeated');
+    if (kind && !titles.has(key)) titles.set(key, `${plainName(key)} · ${kind}`);
+  }
+  return { looks, titles };
 }
 
-/** An edge from a group leaves from those of its steps that feed no other. */
-function endsOf(path: string, leaves: readonly StepRecord[]): string[] {
-  const inside = leaves.filter(
-    (leaf) => leaf.path.startsWith(`${path}/`) || leaf.path.startsWith(`${path}[`),
-  );
-  if (inside.length === 0) return [path];
-  const feeding = new Set(inside.flatMap(feedersOf));
-  return inside.map((leaf) => leaf.path).filter((leaf) => !feeding.has(leaf));
+function lookOf({ ids }: Scope, title: string, same: readonly StepRecord[], isCompensation = false): Look {
+  const first = same[0]!;
+  const byStatus = groupBy(same, ({ status }): string => status);
+  const status = TELLING.find((one) => byStatus.has(one)) ?? (byStatus.has('ok') ? 'ok' : first.status);
+  const share = same.length > 1 ? `${formatValue(byStatus.get(status)!.length)} ` : '';
+  const detail = [
+    isCompensation ? 'compensation' : workOf({ ...first, id: title }),
+    same.length > 1 && `× ${formatValue(same.length)}`,
+    status === 'ok' ? same.length === 1 && rowsOf(first) : share + status.replace('_', ' '),
+  ];
+  const steps = same.map(({ path }) => ids.get(path)!);
+  return { id: steps[0]!, steps, kind: 'step', title, detail: detail.filter(Boolean).join(' · '), status };
 }

@@ -1,6 +1,7 @@
 import type { RunRequest } from '../../../core/contracts/run.ts';
 import { valueAt } from '../../../core/values/json.ts';
 import type { RunRecord } from '../../record/open.ts';
+import { payloadOf } from '../../trace/shapes.ts';
 import type { Report, RunSummary } from '../model.ts';
 import { activityOf } from './activity.ts';
 import { assumptionsOf } from './assumptions.ts';
@@ -14,11 +15,13 @@ import { chartsOf, inputsOf, stepsOf } from './steps.ts';
 export function gatherReport(record: RunRecord): Report {
   const scopes = scopesOf(record);
   const [own] = scopes;
-  const { answer, errors, warnings, usage } = own.findings;
+  const { answer, errors, warnings, usage, pending = [] } = own.findings;
   const outlines = scopes.map(outlineOf);
   return {
     run: summaryOf(record),
     answer: { text: answer.text, claims: claimsOf(answer.claims, scopes) },
+    pending,
+    payload: payloadOf(record),
     errors,
     warnings,
     assumptions: assumptionsOf(own.findings),

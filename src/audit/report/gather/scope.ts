@@ -68,7 +68,7 @@ export function sourcesOf(steps: readonly StepRecord[]): Provenance[] {
 }
 
 /** The path within this scope of the step that made a claim. */
-export function pathIn({ prefix, ids }: Scope, { path }: Claim): string | undefined {
+export function pathIn({ prefix, ids, lineage }: Scope, { path }: Claim): string | undefined {
   const local = path?.startsWith(prefix) ? path.slice(prefix.length) : undefined;
-  return local !== undefined && ids.has(local) ? local : undefined;
+  return local !== undefined && (ids.has(local) || lineage.inside(local).length > 0) ? local : undefined;
 }

@@ -1,12 +1,14 @@
 import { shortHash } from '../../../adapters/store/hash.ts';
 import type { EffectEntry } from '../../../adapters/store/journal-format.ts';
+import { isRecalled, skillOf } from '../../../core/agents/step-lines.ts';
 import type { Claim } from '../../../core/contracts/answer.ts';
 import type { View } from '../../../core/contracts/artifact.ts';
 import type { StepRecord } from '../../../core/contracts/run.ts';
 import { count } from '../../../core/grounding/count.ts';
 import { formatValue } from '../../../core/grounding/formats.ts';
+import { plainPath } from '../../../core/runtime/paths.ts';
 import { rowCounts } from '../../../core/runtime/step-facts.ts';
-import { own } from '../../../core/values/json.ts';
+import { groupBy } from '../../../core/values/group-by.ts';
 import { effectsOf } from '../../record/effects.ts';
 import { ancestorsOf, frameOf } from '../../record/paths.ts';
 import type { Chart, ReportInput, ReportStep, ResultTable } from '../model.ts';
@@ -29,25 +31,30 @@ export function stepsOf(scope: Scope, claims: readonly Claim[]): ReportStep[] {
   const views = viewsOf(scope);
   // A step that was tried again is described by its last attempt.
   const computed = new Map(effectsOf(record, 'compute').map((effect) => [frameOf(effect), effect]));
-  const citations = claims.map((claim, index) => ({ index, at: claim.at ?? [], path: pathIn(scope, claim) }));
+  const called = new Map(effectsOf(record, 'tool').map((effect) => [frameOf(effect), effect]));
+  const citations = groupBy(
+    claims.map((claim, index) => ({ index, at: claim.at ?? [], path: pathIn(scope, claim) })),
+    ({ path }) => path,
+  );
+  const agents = new Set(scope.findings.agents.map(({ path }) => path));
   return scope.steps.map((step) => {
-    const { path, component, status, params } = step;
+    const { path, status, params } = step;
     const effect = computed.get(path);
-    const skill = own(record.spec.skills, component);
-    const cited = citations.filter((citation) => citation.path === path);
+    const skill = skillOf(record.spec.skills, step);
+    const cited = citations.get(path) ?? [];
     // A pipeline's result only repeats those of its steps.
     const isRepeat = skill?.runtime === 'pipeline' && cited.length === 0;
     return {
       id: ids.get(path)!,
-      name: nameOf(step, scope),
+      name: nameOf(step, agents),
       path,
-      component,
+      component: workOf(step),
       version: skill?.version ?? null,
       code: codeOf(effect),
       status,
       params,
       rows: rowsOf(step),
-      ms: effect?.ms ?? null,
+      ms: (effect ?? called.get(path))?.ms ?? null,
       cached: effect?.cached ?? false,
       error: step.error ?? null,
       tables: isRepeat ? [] : resultTables(step, views, cited),
@@ -56,10 +63,20 @@ export function stepsOf(scope: Scope, claims: readonly Claim[]): ReportStep[] {
   });
 }
 
+const WORK = { model: 'model', value: 'value', ask: 'question' };
+
+export function workOf(step: StepRecord): string {
+  const { id, kind, component } = step;
+  if (isRecalled(step)) return 'from memory';
+  if (!kind) return component;
+  if (kind !== 'tool') return WORK[kind];
+  return id === component ? 'tool' : `tool ${component}`;
+}
+
 /** A step's path below its agent, such as `compare/fit`. */
-function nameOf({ path }: StepRecord, { findings }: Scope): string {
-  const agent = ancestorsOf(path).find((outer) => findings.agents.some((each) => each.path === outer));
-  return agent === undefined ? path : path.slice(agent.length + 1);
+function nameOf({ path }: StepRecord, agents: ReadonlySet<string>): string {
+  const agent = ancestorsOf(path).find((outer) => agents.has(outer));
+  return plainPath(agent === undefined ? path : path.slice(agent.length + 1));
 }
 
 export function chartsOf(scope: Scope): Chart[] {

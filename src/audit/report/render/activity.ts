@@ -1,8 +1,9 @@
+import type { Message } from '../../../core/contracts/model.ts';
 import type { Usage } from '../../../core/contracts/run.ts';
 import { count } from '../../../core/grounding/count.ts';
 import { formatValue } from '../../../core/grounding/formats.ts';
 import type { Lane, ModelCall, Repair } from '../model.ts';
-import { cost, duration } from '../wording.ts';
+import { cost, duration, withToolCalls } from '../wording.ts';
 import { markup, type Content, type Html } from './html.ts';
 import { badge, problems, section } from './parts.ts';
 
@@ -67,9 +68,13 @@ function renderCall({ path, model, ms, verdict, messages, reply, usage }: ModelC
       <span class="name">${path}</span> <span class="quiet">${model}</span> ${verdict !== 'answered' && badge(verdict)}
       <span class="quiet rows">${[tokens, price, duration(ms)].filter(Boolean).join(' · ')}</span>
     </summary>
-    ${messages.map(({ role, content }) => markup`<h3>${role}</h3>${transcript(content)}`)}
+    ${messages.map((message) => markup`<h3>${message.role}</h3>${transcript(textOf(message))}`)}
     <h3>${verdict === 'failed' ? 'failure' : 'reply'}</h3>${transcript(reply)}
   </details>`;
+}
+
+function textOf(message: Message): string {
+  return withToolCalls(message.content, (message.role === 'assistant' && message.tool_calls) || []);
 }
 
 function transcript(text: string): Html {

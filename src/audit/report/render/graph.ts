@@ -41,8 +41,9 @@ function curveThrough(points: Graph['edges'][number]['points']): string {
   return commands.join('');
 }
 
-function renderNode({ id, kind, status, title, detail, x, y, width, height }: Graph['nodes'][number]): Html {
-  return markup`<g class="node ${kind}" data-node="${id}" data-status="${status}" transform="translate(${x} ${y})">
+function renderNode(node: Graph['nodes'][number]): Html {
+  const { id, steps = [id], kind, status, title, detail, x, y, width, height } = node;
+  return markup`<g class="node ${kind}" data-node="${id}" data-steps="${steps.join(' ')}" data-status="${status}" transform="translate(${x} ${y})">
     <rect width="${width}" height="${height}" rx="${kind === 'input' ? height / 2 : 7}"/>
     <text class="title" x="${width / 2}" y="19">${title}</text>
     <text class="detail" x="${width / 2}" y="34">${detail}</text>

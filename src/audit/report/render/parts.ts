@@ -41,7 +41,7 @@ export function list(lines: readonly string[]): Content {
 }
 
 export function badge(status: string): Html {
-  return markup`<span class="badge" data-status="${status}">${status}</span>`;
+  return markup`<span class="badge" data-status="${status}">${status.replace('_', ' ')}</span>`;
 }
 
 export function problems(details: readonly ErrorDetail[]): Content {

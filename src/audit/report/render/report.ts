@@ -5,6 +5,7 @@ import { renderAnswer } from './answer.ts';
 import { markup, type Html } from './html.ts';
 import { renderLegend, renderLineage } from './lineage.ts';
 import { badge, facts, failure, list, section } from './parts.ts';
+import { renderPayload, renderPending } from './program.ts';
 import { renderCharts, renderInputs, renderSteps } from './work.ts';
 
 const LONG_TITLE_CHARS = 110;
@@ -13,7 +14,7 @@ const NOTICES: Record<Exclude<RunSummary['status'], 'ok'>, string> = {
   partial: 'Part of this run failed, so the answer may be incomplete.',
   failed: 'This run failed.',
   cancelled: 'This run was cancelled before it ended.',
-  paused: 'This run is paused.',
+  paused: 'This run is paused until a person answers.',
   unfinished: 'This run has no ending: it crashed, or it is still going. Below is what it recorded.',
 };
 
@@ -27,6 +28,7 @@ export function renderReport(report: Report): Html {
         <div class="reading">
           ${renderHeading(report)}
           ${renderOutcome(report)}
+          ${renderPending(report.pending, run.id)}
           ${warnings.length > 0 && section('warnings', 'Warnings', list(warnings))}
           ${assumptions.length > 0 && section('assumptions', 'Assumptions and constants', list(assumptions))}
           ${renderCharts(report.charts)}
@@ -34,6 +36,7 @@ export function renderReport(report: Report): Html {
         ${renderLineage(report)}
       </div>
       <div class="record">
+        ${renderPayload(report.payload)}
         ${renderInputs(report.inputs)}
         ${renderSteps(report.steps)}
         ${renderTimeline(report.timeline, run.ms)}
