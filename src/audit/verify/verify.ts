@@ -154,7 +154,7 @@ function tally({ journal }: RunRecord, outcome: RunOutcome, earlierRuns: number)
     functions: count('evaluate'),
     claims: outcome.answer.claims.length,
     earlier_runs: earlierRuns,
-    model_calls: count('model'),
+    model_calls: count('model', 'embed'),
     outside_calls: count('read', 'function', 'recall', 'search', 'remember'),
     tool_calls: count('tool'),
     answers: count('answer'),

@@ -2,7 +2,8 @@ import { readJson } from '../../adapters/code/core-pack/json-reader.ts';
 import type { Program } from '../../core/contracts/program.ts';
 import type { ParamSpec } from '../../core/contracts/skill.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
-import { isObject, type Json, type JsonObject } from '../../core/values/json.ts';
+import { suggest } from '../../core/errors/suggest.ts';
+import { isObject, own, type Json, type JsonObject } from '../../core/values/json.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
 import { parseParams } from './params.ts';
 import { bytesAt } from './run-options.ts';
@@ -27,7 +28,18 @@ export async function parsePayload(
       '--param sets a field, but --payload is not an object.',
       'Give one of them.',
     );
-  return { ...whole, ...parseParams(flags.param, fieldsOf(payloadSchema)) };
+  const fields = fieldsOf(payloadSchema);
+  const params = parseParams(flags.param, fields ?? {});
+  // A schema drops a field that it does not know, so a slip would leave the default in force.
+  const stray =
+    fields && !payloadSchema?.additionalProperties && Object.keys(params).find((name) => !own(fields, name));
+  if (stray)
+    throw usageError(
+      'extra_forbidden',
+      `The payload has no field "${stray}".`,
+      suggest(stray, Object.keys(fields)),
+    );
+  return { ...whole, ...params };
 }
 
 /** The file that `--payload @FILE` names, as a list of one or none. */
@@ -35,8 +47,8 @@ export function payloadFileOf({ payload }: PayloadFlags): string[] {
   return payload?.startsWith('@') ? [payload.slice(1)] : [];
 }
 
-function fieldsOf({ properties }: JsonObject = {}): Record<string, ParamSpec> {
-  return isObject(properties) ? (properties as unknown as Record<string, ParamSpec>) : {};
+function fieldsOf({ properties }: JsonObject = {}): Record<string, ParamSpec> | undefined {
+  return isObject(properties) ? (properties as unknown as Record<string, ParamSpec>) : undefined;
 }
 
 async function readPayload(text: string, workspace: Workspace): Promise<Json> {

@@ -21,6 +21,7 @@ import type {
   ValueOf,
 } from '../../core/runtime/effects.ts';
 import type { Json } from '../../core/values/json.ts';
+import { Lull } from './lull.ts';
 import type { Pacing } from './pacing.ts';
 import type { Occasion, Performers, WorkKind } from './performers.ts';
 import { outcomeOf } from './workshop.ts';
@@ -57,6 +58,7 @@ export interface LiveParts {
 /** Performs each effect within the budget, and records it. */
 export class LivePort implements EffectPort {
   #haltedBy: unknown;
+  readonly #lull = new Lull();
 
   constructor(private readonly parts: LiveParts) {}
 
@@ -73,10 +75,10 @@ export class LivePort implements EffectPort {
     interrupts: Interrupts,
   ): Promise<Outcome<ValueOf<Kind>>> {
     const work = (): Promise<Outcome<unknown>> => this.#performAndRecord(effect as AnyEffect, interrupts);
+    const paced = (): Promise<Outcome<unknown>> =>
+      SLOTTED.has(effect.kind) ? this.parts.pacing.inSlot(work, (done) => 'error' in done) : work();
     try {
-      const outcome = SLOTTED.has(effect.kind)
-        ? this.parts.pacing.inSlot(work, (done) => 'error' in done)
-        : work();
+      const outcome = effect.kind === 'answer' ? work() : this.#lull.during(paced);
       return (await outcome) as Outcome<ValueOf<Kind>>;
     } catch (error) {
       // A pause cuts nothing short, so the rest of the run goes on as far as it can.
@@ -142,6 +144,9 @@ export class LivePort implements EffectPort {
         const error = pacing.interruption(interrupts);
         if (error) return { error };
         if (answers.has(effect.path)) return { value: answers.get(effect.path) };
+        // Nobody is asked a question that a failure elsewhere is about to make pointless.
+        const stopped = await this.#lull.wait([pacing.halt, ...interrupts.stops]);
+        if (stopped) return { error: stopped };
         throw FabricError.of('paused', { loc: [effect.path], type: 'waiting', msg: effect.request.text });
       }
       case 'tool':

@@ -1,3 +1,4 @@
+import type { Program } from '../../core/contracts/program.ts';
 import type { RunResult } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { checkTree } from '../../core/plan/check-tree.ts';
@@ -30,7 +31,7 @@ export async function startProgram(
   if (problems.length > 0) throw new FabricError('spec', `The workflow "${name}" cannot be run.`, problems);
 
   const plain = (value: unknown): Json => givenJson(value, 'payload', spec);
-  const given = plain(payloadOf(options));
+  const given = plain(payloadOf(options, program));
   const payload = program.admit ? plain(program.admit(given)) : given;
   const conversation = options.conversation ?? program.conversationOf?.(payload);
   // The run follows the tree as the journal will hold it.
@@ -40,9 +41,13 @@ export async function startProgram(
   return startRun(workspace, target, question, { ...options, conversation }, { functions, tools, file });
 }
 
-function payloadOf({ payload, params = {}, instruction }: ProgramOptions): unknown {
+function payloadOf(
+  { payload, params = {}, instruction }: ProgramOptions,
+  { payloadSchema }: Program,
+): unknown {
   const hasParams = Object.keys(params).length > 0;
-  if (payload === undefined) return hasParams ? params : instruction || null;
+  if (payload === undefined)
+    return hasParams ? params : instruction || (payloadSchema?.type === 'object' ? {} : null);
   if (!hasParams) return payload;
   const msg = 'A workflow takes a payload or params, not both.';
   throw FabricError.of('usage', { loc: ['params'], type: 'extra_forbidden', msg });

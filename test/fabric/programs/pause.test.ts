@@ -60,6 +60,17 @@ test('several questions are answered by path, and a program with no code needs n
   expect(await verify('last')).toMatchObject({ ok: true, checked: { answers: 2, functions: 0 } });
 });
 
+test('a question is withdrawn when a parallel failure stops it', async () => {
+  const { fabric, verify } = await project();
+  const boom = () => new Promise((_, reject) => setTimeout(reject, 10, new Error('It broke.')));
+  const nodes = [ask('a'), { kind: 'tool', id: 'b', tool: 'boom', args: { value: null } }];
+  const racing = program('p', [{ kind: 'graph', id: 'all', nodes, on_failure: 'fail_fast' }], {
+    tools: { boom },
+  });
+  expect(await fabric.run(racing)).toMatchObject({ status: 'failed', errors: [{ message: 'It broke.' }] });
+  expect((await verify('last')).status).toBe('verified');
+});
+
 test('of two who answer at once, the slower does not answer the next question', async () => {
   const { fabric } = await project();
   await fabric.run(program('two', [ask('a'), ask('b')]));
