@@ -160,5 +160,9 @@ test('a prompt step is explained, compared and saved', async () => {
   expect(cause.text).toBe('The model gave said another reply.');
 
   expect((await saveRun(record, 'doubled', office)).warnings.join()).toContain('still needs a model');
-  expect((await run('doubled', 5)).outcome.steps.at(-1).result.value).toBe(10);
+  const again = await studio({}, office.cwd).run('doubled', {
+    instruction: 'The price is 5.',
+    script: [{ price: 5 }],
+  });
+  expect(again.outcome.steps.at(-1).result.value).toBe(10);
 });

@@ -111,8 +111,7 @@ export const SUPPORT_SCRIPT = [
 ];
 
 /** A folder in which each run gives its record. */
-export function studio(files = {}) {
-  const cwd = tempFolder(files);
+export function studio(files = {}, cwd = tempFolder(files)) {
   const home = join(cwd, '.heddle');
   const loading = loadFabric({ cwd, home, env: {} });
   const recordOf = ({ run_id }) => openRecord(run_id, { home, cwd });

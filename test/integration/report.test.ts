@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { nested, studio } from '../audit/programs.ts';
 import { FABRIC, gapRun, LONG_FABRIC, longRun, markupRun, SCRIPT } from '../audit/report/runs.ts';
 import { heddle } from '../support/cli.ts';
 import { tempFolder } from '../support/files.ts';
@@ -111,4 +112,12 @@ test('--out names the file, and a place that cannot be written is a usage error'
   expect(existsSync(join(cwd, 'sent/gap.html'))).toBe(true);
   const refused = await heddle(['report', 'last', '--out', 'sent'], { cwd });
   expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('cannot be written') });
+});
+
+test("a workflow's number lights one box for all the iterations of a step", async () => {
+  const run = (cwd) => studio({}, cwd).run(nested(), { payload: { sizes: [1, 2, 3] } });
+  const { page, incidents, lit } = await open(run, { files: {} });
+  await page.locator('.claim').first().click();
+  expect(await lit()).toEqual(['grown[*]', 'half', 'sizes', 'squares[*]', 'summary', 'total']);
+  expect(incidents).toEqual([]);
 });
