@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { checkContext } from '../core/context/check.ts';
 import type { Formula, FunctionCall } from '../core/contracts/formula.ts';
-import type { Tool } from '../core/contracts/model-task.ts';
 import type { Attachment } from '../core/contracts/model.ts';
-import type { ModelNode, PlanNode } from '../core/contracts/plan-tree.ts';
+import type { ModelNode } from '../core/contracts/plan-tree.ts';
 import type { State } from '../core/contracts/program.ts';
 import { validate } from '../core/errors/validate.ts';
 import { isObject, type Json, type JsonObject } from '../core/values/json.ts';
@@ -19,7 +19,7 @@ export interface LlmOptions<S, O extends z.ZodType = z.ZodType> {
   output?: O;
   /** Earlier steps whose results the model is shown, and may refer to. */
   cite?: readonly NoInfer<unknown extends S ? string : keyof S & string>[];
-  /** Whether typed numbers are refused. It is by default, once there are tools or steps to refer to. */
+  /** Whether typed numbers are refused. It is by default, once there are tools, steps or passages to refer to. */
   grounding?: boolean;
   history?: Given<S, readonly { role: 'user' | 'assistant'; content: string }[]>;
   attachments?: Given<S, readonly Attachment[]>;
@@ -100,7 +100,9 @@ function lowerModel(options: Options, id: string, lowering: Lowering): ModelNode
     ...(options.context ?? []).map((given, index) => given.lower(lowering.at('context', index))),
   ];
   const offered = [...tools, ...injections.flatMap((injection) => injection.tools ?? [])];
-  checkNames(tools, lowering);
+  const isRetrieving = injections.some(({ flavour }) => flavour === 'retrieval');
+  for (const { loc, type, msg, hint } of checkContext({ tools, injections }))
+    lowering.at(...loc).problem(type, msg, hint);
   return defined<ModelNode>({
     kind: 'model',
     id,
@@ -114,7 +116,7 @@ function lowerModel(options: Options, id: string, lowering: Lowering): ModelNode
     sampling: structuredClone(options.sampling),
     max_attempts: options.maxAttempts,
     ...(options.output && lowerOutput(options.output, lowering.at('output'))),
-    grounding: options.grounding ?? (offered.length > 0 || Boolean(options.cite?.length)),
+    grounding: options.grounding ?? (offered.length > 0 || isRetrieving || Boolean(options.cite?.length)),
     cite: options.cite && [...options.cite],
     tools: tools.length > 0 ? tools : undefined,
     tool_choice: options.toolChoice,
@@ -137,15 +139,4 @@ function lowerOutput(schema: z.ZodType, lowering: Lowering): Pick<ModelNode, 'ou
     return { value: (isWrapped && isObject(value) ? value.value : (value as Json)) ?? null };
   }) as FunctionCall;
   return isText ? { check } : { check, output: isWrapped ? jsonSchemaOf(asked, lowering) : wanted };
-}
-
-function checkNames(tools: readonly Tool<PlanNode>[], lowering: Lowering): void {
-  const seen = new Set<string>();
-  for (const [index, { name }] of tools.entries()) {
-    if (name && seen.has(name))
-      lowering
-        .at('tools', index)
-        .problem('duplicate_tool', `Two tools are named "${name}".`, 'Rename or remove one.');
-    seen.add(name);
-  }
 }

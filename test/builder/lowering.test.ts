@@ -58,7 +58,7 @@ test.each([
   [llm({ promt: 'x' }), 'extra_forbidden at main.promt'],
   [llm({ tools: [] }), 'extra_forbidden at main.tools'],
   [agent({ tools: [named('t'), named('t')] }), 'duplicate_tool at main.tools.1'],
-  [agent({ tools: [named('echo'), component('echo')] }), 'duplicate_tool at main.tools.1'],
+  [agent({ tools: [named('echo'), component('echo')] }), 'duplicate at main.tools.1'],
   [parallel({ a: named('t'), b: named('t') }), 'duplicate_tool at main.b'],
   [agent({ tools: [() => 1] }), 'tool_type at main.tools.0'],
   [agent({ tools: [named('t', { description: undefined })] }), 'missing at main.tools.0'],

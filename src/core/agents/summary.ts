@@ -22,6 +22,7 @@ export function summarizeRun({ run, frame }: Place, inputs: InputRecord[], endin
   const { answer, output } = ending;
   const errors = [...ending.errors, ...frames.flatMap((one) => one.errors)];
   const status = ending.status === 'ok' && errors.length > ending.errors.length ? 'partial' : ending.status;
+  const hasOutput = run.request.target.kind === 'tree' && (status === 'ok' || status === 'partial');
   const agents = frames.flatMap(({ agent }) => agent ?? []);
   const steps = frames.flatMap(({ step }) => step ?? []);
   const overridden = Object.entries(run.request.overrides ?? {})
@@ -36,7 +37,7 @@ export function summarizeRun({ run, frame }: Place, inputs: InputRecord[], endin
     agents,
     steps,
     outputs: recordsOf(ending.outputs),
-    ...(run.request.target.kind === 'tree' && output !== undefined && { output }),
+    ...(hasOutput && output !== undefined && { output }),
     ...(status === 'paused' && { pending: frames.flatMap(({ pending }) => pending ?? []) }),
     warnings: [...new Set([...overridden, ...raised])],
     errors,

@@ -95,6 +95,8 @@ export interface Effects {
   remember: { request: { shelf: Shelf; change: MemoryChange }; value: null };
   /** A person's answer. Until there is one, the port rejects with a `paused` error. */
   answer: { request: Question; value: Json };
+  /** Takes one tool call from the budget, for a model's call of what is no function. */
+  count: { request: null; value: null };
   /** Takes one agent run, and for a child one delegation, from the budget. */
   admit: { request: { agent: string; instruction: string; depth: number }; value: null };
   /** Milliseconds that the run has been running, not counting time when it was stopped. */

@@ -123,6 +123,10 @@ export class LivePort implements EffectPort {
         const error = pacing.interruption(interrupts) ?? ledger.admit(effect.request.depth);
         return error ? { error } : { value: null };
       }
+      case 'count': {
+        const error = pacing.interruption(interrupts) ?? ledger.take('max_tool_calls');
+        return error ? { error } : { value: null };
+      }
       case 'sleep':
         return pacing.race(interrupts, (signal) =>
           sleep(effect.request.ms, { value: null }, { signal: signal() }),

@@ -14,7 +14,8 @@ export function restoreSpend(ledger: Ledger, entries: Iterable<Entry>): number {
     if (entry.type !== 'effect') continue;
     elapsed = Math.max(elapsed, entry.at + entry.ms);
     if (entry.kind === 'admit' && 'value' in entry.outcome) ledger.admit(entry.request.depth);
-    if (entry.kind === 'function' || entry.kind === 'tool') ledger.take('max_tool_calls');
+    if (entry.kind === 'function' || entry.kind === 'tool' || entry.kind === 'count')
+      ledger.take('max_tool_calls');
     if (entry.kind !== 'model' && entry.kind !== 'embed') continue;
     if ('value' in entry.outcome) {
       ledger.take('max_llm_calls');

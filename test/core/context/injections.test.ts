@@ -189,13 +189,17 @@ test('an AGENT.md remembers, retrieves as data, and keeps to its gate', async ()
   expect(model.calls[2].messages).toContainEqual({ role: 'assistant', content: 'Yes, they can.' });
 });
 
-test.each([
-  [[agentSkill('house-stile')], 'unknown_skill'],
-  [[fact('a', 1), fact('a', 2)], 'duplicate'],
-])('a context that cannot work costs no call: %#', async (context, type) => {
-  const { result, calls } = await run(llm({ context }), []);
-  expect(result.errors[0].details.map((detail) => detail.type)).toEqual([type]);
+test('an unknown Agent Skill costs no call', async () => {
+  const { result, calls } = await run(llm({ context: [agentSkill('house-stile')] }), []);
+  expect(result.errors[0].details.map((detail) => detail.type)).toEqual(['unknown_skill']);
   expect(calls).toEqual([]);
+});
+
+test.each([
+  [[fact('a', 1), fact('a', 2)], 'Two parts of the context are named "a".'],
+  [[instruction('A.', { after: 'trak' })], 'The agent has no tool "trak".'],
+])('a context that cannot work is refused as it is built: %#', (context, message) => {
+  expect(() => flowOf(llm({ context }))).toThrow(message);
 });
 
 test('the builder reports every faulty injection at once', () => {

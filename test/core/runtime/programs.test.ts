@@ -139,7 +139,7 @@ const leaf = fc.oneof(
   },
   { weight: 2, arbitrary: name.map((from) => value('v', call('read', from))) },
   { weight: 2, arbitrary: name.map((from) => echo('e', {}, { args: call('params', from) })) },
-  { weight: 1, arbitrary: fc.constant({ kind: 'ask', id: 'q', question: { value: 'Well?' } }) },
+  { weight: 4, arbitrary: fc.constant({ kind: 'ask', id: 'q', question: { value: 'Well?' } }) },
 );
 
 /** The ids of nodes whose parts run at once start with `par`. */

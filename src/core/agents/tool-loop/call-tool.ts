@@ -58,7 +58,8 @@ export function callTool(use: ToolUse, calling: Calling): Promise<NodeOutcome> {
     const prepared = await prepare(use, calling);
     if ('error' in prepared) return failed(path, prepared.error);
     const { node, scope, args } = prepared.value;
-    const refusal = (tool.approval && (await refusalOf(place, tool.name, args))) || (await countCall(place));
+    const refusal =
+      (tool.approval && (await refusalOf(place, tool.name, args))) || (await countCall(place, node));
     if (refusal) return failed(path, refusal);
     place.run.emit({ type: 'tool_called', path, tool: tool.name, args });
     return calling.execute(node, scope, place);

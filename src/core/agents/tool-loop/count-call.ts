@@ -1,17 +1,12 @@
+import type { PlanNode } from '../../contracts/plan-tree.ts';
 import type { ErrorReport } from '../../errors/fabric-error.ts';
-import { budgetError } from '../../runtime/budget.ts';
-import { perform, type Place, type Run } from '../../runtime/place.ts';
+import { perform, type Place } from '../../runtime/place.ts';
+import { own } from '../../values/json.ts';
 
-const made = new WeakMap<Run, { calls: number }>();
-
-/** Takes one of the run's `max_tool_calls`. Who gets the last depends on timing, so the journal's word stands. */
-export async function countCall(place: Place): Promise<ErrorReport | undefined> {
-  const { run } = place;
-  const limit = run.spec.budget.max_tool_calls;
-  const tally = made.get(run) ?? { calls: 0 };
-  made.set(run, tally);
-  const problems = tally.calls++ < limit ? [] : budgetError('max_tool_calls', limit).details;
-  const decided = await perform(place, 'verdict', { problems }, 'count');
-  if ('error' in decided) return decided.error;
-  return decided.value.length > 0 ? budgetError('max_tool_calls', limit) : undefined;
+/** Takes one of the run's `max_tool_calls`, unless `node` is a function, whose own effect takes it. */
+export async function countCall(place: Place, node?: PlanNode): Promise<ErrorReport | undefined> {
+  const agent = node?.kind === 'agent' ? own(place.run.spec.agents, node.agent) : undefined;
+  if (node?.kind === 'tool' || agent?.kind === 'function') return undefined;
+  const counted = await perform(place, 'count', null);
+  return 'error' in counted ? counted.error : undefined;
 }
