@@ -1,10 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadFabric, openRun } from 'heddle';
 import { openMemory } from 'heddle/builder';
 import { scriptedModel } from 'heddle/testing';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { demos } from '../examples/demos.ts';
+import { openRecord } from '../src/audit/record/open.ts';
+import { verifyRecord } from '../src/audit/verify/verify.ts';
+import { fabricOf } from '../src/fabric/fabric.ts';
+import { openWorkspace } from '../src/fabric/workspace.ts';
 import { projectRoot, tempFolder } from './support/files.ts';
 
 const root = join(projectRoot, 'examples');
@@ -173,9 +176,13 @@ const OUTCOMES = {
 };
 
 const place = { cwd: tempFolder({}, afterAll), env: {} };
-let fabric;
+let workspace, fabric;
 beforeAll(async () => {
-  fabric = await loadFabric(place);
+  const modules = await Promise.all(examples.map((name) => import(join(root, `${name}.ts`))));
+  const workflows = modules.flatMap(Object.values).filter((value) => 'tree' in value);
+  // One workspace also serves every verification, since `openRun` would load the catalogue for each.
+  workspace = await openWorkspace({ ...place, workflows });
+  fabric = fabricOf(workspace);
 });
 
 test('each example has a demo, an outcome and a row in the table', () => {
@@ -200,9 +207,8 @@ test.each(examples)('%s does what it says, and verifies', async (name) => {
   expect(model.unusedReplies).toEqual([]);
   OUTCOMES[name]({ results, outputs: results.map(({ output }) => output), calls: model.calls, written });
 
-  const workflows = Object.values(await import(join(root, `${name}.ts`))).filter((value) => 'tree' in value);
   for (const id of new Set(results.map(({ run_id }) => run_id))) {
-    const run = await openRun(id, { ...place, workflows });
-    expect(await run.verify()).toMatchObject({ status: 'verified', problem: null });
+    const record = openRecord(id, { home: workspace.home, cwd: place.cwd });
+    expect(await verifyRecord(record, workspace)).toMatchObject({ status: 'verified', problem: null });
   }
 });
