@@ -1,5 +1,13 @@
 import { resolve } from 'node:path';
 import type { RunResult } from '../core/contracts/run.ts';
+import {
+  byName,
+  checkOptions,
+  FABRIC_OPTIONS,
+  text,
+  workflowOrModule,
+  type Shape,
+} from '../fabric/check-options.ts';
 import { homeOf, openWorkspace, type FabricOptions } from '../fabric/workspace.ts';
 import type { Exported } from './bundle/exported.ts';
 import type { Diff } from './diff/diff.ts';
@@ -7,6 +15,8 @@ import type { RunRecord } from './record/open.ts';
 import type { Trace } from './trace/trace.ts';
 import type { Verification, VerifyOptions } from './verify/verification.ts';
 import type { Why } from './why/why.ts';
+
+const VERIFY_OPTIONS: Shape<VerifyOptions> = { head: text, inputs: byName, program: workflowOrModule };
 
 /** A run that was made earlier, here or elsewhere. Each method loads its code on first use. */
 export interface StoredRun {
@@ -31,6 +41,7 @@ export interface StoredRun {
 
 /** `ref` is a run's id, the start of one, `last`, or a bundle's path. It rejects if the chain is broken. */
 export async function openRun(ref: string, options: Omit<FabricOptions, 'model'> = {}): Promise<StoredRun> {
+  checkOptions('openRun', FABRIC_OPTIONS, options);
   const cwd = resolve(options.cwd ?? '.');
   const { openRecord } = await import('./record/open.ts');
   const open = (name: string): RunRecord => openRecord(name, { home: homeOf({ ...options, cwd }), cwd });
@@ -40,6 +51,7 @@ export async function openRun(ref: string, options: Omit<FabricOptions, 'model'>
     id,
     result: outcome && { ...structuredClone(outcome), run_id: id, head: journal.head },
     async verify(pins) {
+      checkOptions('verify', VERIFY_OPTIONS, pins);
       const { verifyRecord } = await import('./verify/verify.ts');
       return verifyRecord(record, await openWorkspace({ ...options, cwd }), pins);
     },

@@ -3,6 +3,7 @@ import type { Plan } from '../core/contracts/plan.ts';
 import type { Program } from '../core/contracts/program.ts';
 import type { ProgramResult, RunResult } from '../core/contracts/run.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
+import { ASK_OPTIONS, checkOptions, FABRIC_OPTIONS, RESUME_OPTIONS, RUN_OPTIONS } from './check-options.ts';
 import { isModuleRef, openProgram } from './programs/open-program.ts';
 import { startProgram, type ProgramOptions } from './programs/start-program.ts';
 import { resumeRun } from './resume-run.ts';
@@ -38,6 +39,7 @@ export interface Fabric {
 }
 
 export async function loadFabric(options: FabricOptions = {}): Promise<Fabric> {
+  checkOptions('loadFabric', FABRIC_OPTIONS, options);
   return fabricOf(await openWorkspace(options));
 }
 
@@ -46,18 +48,25 @@ export function fabricOf(workspace: Workspace): Fabric {
     ask: (question, options = {}) => stopIfLoading(undefined) ?? ask(workspace, question, options),
     run: ((target: Target, options: ProgramOptions = {}) =>
       stopIfLoading(target) ?? run(workspace, target, options)) as Fabric['run'],
-    resume: (ref, options = {}) => stopIfLoading(options.program) ?? resumeRun(workspace, ref, options),
+    resume: (ref, options = {}) => stopIfLoading(options?.program) ?? resume(workspace, ref, options),
   };
 }
 
 async function ask(workspace: Workspace, question: string, options: RunOptions): Promise<RunResult> {
+  checkOptions('ask', ASK_OPTIONS, options);
   if (typeof question !== 'string' || !question.trim()) {
     throw FabricError.of('usage', { loc: ['question'], type: 'missing', msg: 'There is no question.' });
   }
   return startRun(workspace, rootTarget(workspace), question, options);
 }
 
+async function resume(workspace: Workspace, ref: string, options: ResumeOptions): Promise<RunResult> {
+  checkOptions('resume', RESUME_OPTIONS, options);
+  return resumeRun(workspace, ref, options);
+}
+
 async function run(workspace: Workspace, target: Target, options: ProgramOptions): Promise<RunResult> {
+  checkOptions('run', RUN_OPTIONS, options);
   if (isProgram(target) || (typeof target === 'string' && isModuleRef(target))) {
     return startProgram(workspace, await openProgram(workspace, target), options);
   }

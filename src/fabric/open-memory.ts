@@ -16,6 +16,7 @@ import type { Model } from '../core/contracts/model.ts';
 import { errorFrom, FabricError } from '../core/errors/fabric-error.ts';
 import { validate } from '../core/errors/validate.ts';
 import type { JsonObject } from '../core/values/json.ts';
+import { checkOptions, FABRIC_OPTIONS } from './check-options.ts';
 import { runMemory } from './handlers/run-memory.ts';
 import { homeOf, openWorkspace, type FabricOptions } from './workspace.ts';
 
@@ -99,6 +100,7 @@ const forgetSchema = ownerSchema
   });
 
 export function openMemory(fabric: FabricOptions = {}): Memory {
+  checkOptions('openMemory', FABRIC_OPTIONS, fabric);
   const home = homeOf(fabric);
   const embed = async (alias: string | undefined, texts: string[]): Promise<Embedding[]> =>
     alias === undefined ? [] : embedAll(fabric.model ?? (await openWorkspace(fabric)).model, alias, texts);

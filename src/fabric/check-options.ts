@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { errorFrom } from '../core/errors/fabric-error.ts';
+import { validate } from '../core/errors/validate.ts';
+import type { ProgramOptions } from './programs/start-program.ts';
+import type { ResumeOptions, RunOptions } from './run-options.ts';
+import type { FabricOptions } from './workspace.ts';
+
+/** A schema for every option, so that the compiler keeps each list whole. */
+export type Shape<Options> = Record<keyof Options, z.ZodType>;
+
+const isInstance = (given: unknown): given is object =>
+  typeof given === 'object' && given !== null && !Array.isArray(given);
+const having = (method: string, message: string): z.ZodType =>
+  z.custom((given) => isInstance(given) && typeof Reflect.get(given, method) === 'function', message);
+
+const model = having('complete', 'Expected a model, which is an object with a "complete" method.');
+const workflow = z.custom((given) => isInstance(given) && 'tree' in given, 'Expected a built workflow.');
+
+export const text = z.string();
+export const byName = z.custom(isInstance, 'Expected an object, with each value under its name.');
+export const workflowOrModule = z.custom(
+  (given) => typeof given === 'string' || isInstance(given),
+  'Expected a workflow, or the path of its module.',
+);
+
+const CONTROLS = {
+  cache: z.boolean(),
+  model,
+  signal: having('addEventListener', 'Expected an AbortSignal.'),
+  onEvent: z.custom((given) => typeof given === 'function', 'Expected a function.'),
+};
+
+export const FABRIC_OPTIONS: Shape<FabricOptions> = {
+  dir: text,
+  home: text,
+  model,
+  workflows: z.array(workflow),
+  env: byName,
+  cwd: text,
+};
+
+export const ASK_OPTIONS: Shape<RunOptions> = {
+  inputs: byName,
+  budget: byName,
+  asOf: text,
+  conversation: text,
+  tenant: text,
+  ...CONTROLS,
+};
+
+export const RUN_OPTIONS: Shape<ProgramOptions> = {
+  ...ASK_OPTIONS,
+  payload: z.unknown(),
+  params: byName,
+  instruction: text,
+};
+
+export const RESUME_OPTIONS: Shape<ResumeOptions> = {
+  answer: z.unknown(),
+  question: text,
+  program: workflowOrModule,
+  ...CONTROLS,
+};
+
+/** Types do not reach JavaScript callers, and a misspelt `tenant` that was ignored would mix tenants' memory. */
+export function checkOptions(entry: string, shape: Record<string, z.ZodType>, given: unknown = {}): void {
+  const { problems } = validate(z.strictObject(shape).partial(), given);
+  if (problems.length > 0) throw errorFrom('usage', problems, `The options of "${entry}" are not valid.`);
+}
