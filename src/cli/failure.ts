@@ -7,10 +7,10 @@ import { printError, printJson } from './output/streams.ts';
 import { printable, styleOf } from './output/style.ts';
 
 /** Prints an error that left no run's result to show, and returns the exit status. */
-export function reportFailure(error: unknown, asJson: boolean): number {
+export function reportFailure(error: unknown, asJson: boolean, runId?: string): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT_STATUS.ok;
   const report = explain(error).toJSON();
-  if (asJson) printJson(resultOfNoRun(report));
+  if (asJson) printJson({ ...resultOfNoRun(report), run_id: runId ?? null });
   const showedHelp = error instanceof CommanderError && error.code === 'commander.help';
   if (!showedHelp) printError(`${styleOf(process.stderr).red('Error:')} ${printable(describeError(report))}`);
   if (process.env.HEDDLE_DEBUG === '1' && error instanceof Error) printError(printable(error.stack ?? ''));

@@ -9,6 +9,7 @@ import { startProgress } from './output/progress.ts';
 import { printResult } from './output/result.ts';
 import { print, printError, printJson } from './output/streams.ts';
 import { printable } from './output/style.ts';
+import { runInFlight, sayHowToResume } from './run-in-flight.ts';
 
 /** npm passes on a signal that the terminal has already sent, so one key press can arrive twice. */
 const SAME_PRESS_MS = 50;
@@ -46,24 +47,20 @@ async function deliver(result: RunResult, out: OutRequest, { json }: GlobalFlags
   }
 }
 
-function sayHowToResume(runId: string): void {
-  printError(`To go on from here: heddle resume ${runId}`);
-}
-
 async function watch(start: (controls: Controls) => Promise<RunResult>): Promise<RunResult> {
   const progress = await startProgress();
   const controller = new AbortController();
   let firstPress: number | undefined;
-  let runId: string | undefined;
+  runInFlight.stopProgress = () => progress.stop();
   const onEvent = (event: RunEvent): void => {
-    if (event.type === 'run_started') runId = event.run_id;
+    if (event.type === 'run_started') runInFlight.id = event.run_id;
     progress.show(event);
   };
   const interrupt = (): void => {
     firstPress ??= performance.now();
     if (performance.now() - firstPress > SAME_PRESS_MS) {
       progress.stop();
-      if (runId) sayHowToResume(runId);
+      if (runInFlight.id) sayHowToResume(runInFlight.id);
       process.exit(EXIT_STATUS.cancelled);
     }
     progress.say('Cancelling (Ctrl-C again to leave at once)');
@@ -74,6 +71,7 @@ async function watch(start: (controls: Controls) => Promise<RunResult>): Promise
     return await start({ signal: controller.signal, onEvent });
   } finally {
     process.off('SIGINT', interrupt);
+    runInFlight.id = runInFlight.stopProgress = undefined;
     progress.stop();
   }
 }

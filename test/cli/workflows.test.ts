@@ -104,3 +104,17 @@ test('a failure at step 3 of 4 undoes 2 and then 1, across a crash between them 
   expect(ended.stderr).toContain('do3 is down.');
   expect(ended.stderr).toContain('flight was not undone');
 });
+
+test("a tool's stray rejection names its line and the run, which can be resumed", async () => {
+  const { run } = folderWith(`import { tool, workflow } from 'heddle/builder';
+const send = async () => { throw new Error('No mail.'); };
+const mail = tool({ name: 'mail', run: () => process.env.STRAY ? (send(), new Promise(() => {})) : 1 });
+export default workflow({ name: 'stray' }).step('mail', mail).build();`);
+  const crashed = await run('run flows.ts --json', { STRAY: '1' });
+  const { run_id: id, errors } = crashed.json();
+  expect(errors[0].details).toMatchObject([
+    { type: 'uncaught_error', file: expect.stringMatching(/flows\.ts$/), line: 2 },
+  ]);
+  expect(crashed).toMatchObject({ status: 1, stderr: expect.stringContaining(`heddle resume ${id}`) });
+  expect((await run(`resume ${id} --json`)).json()).toMatchObject({ status: 'ok', output: 1 });
+});

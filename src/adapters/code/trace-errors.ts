@@ -11,10 +11,18 @@ export type Locate = (error: unknown) => SourcePlace;
 const FRAME = /([\w-]+\.js):(\d+)(?::(\d+))?/g;
 const END_OF_LINE = 1_000_000;
 
+/** By the entry of each module that has been loaded. */
+const locators = new Map<string, Locate>();
+
+/** For an error that reached no caller, and so may be from any loaded module. */
+export function locateAnywhere(error: unknown): SourcePlace | undefined {
+  return [...locators.values()].map((locate) => locate(error)).find(({ line }) => line !== undefined);
+}
+
 // Node's own source-map support is a switch for the whole process, which a library should leave alone.
 export function locator(modules: readonly CompiledModule[], folder: string, entry: string): Locate {
   const maps = new Map(modules.map(({ name, map }) => [name, map]));
-  return (error) => {
+  const locate: Locate = (error) => {
     const stack = error instanceof Error ? (error.stack ?? '') : '';
     for (const [, name, line, column] of stack.matchAll(FRAME)) {
       const map = maps.get(name!);
@@ -29,6 +37,8 @@ export function locator(modules: readonly CompiledModule[], folder: string, entr
     }
     return { file: entry };
   };
+  locators.set(entry, locate);
+  return locate;
 }
 
 /** A copy of `object` whose functions name the source's file and line when they throw. */
