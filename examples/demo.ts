@@ -2,8 +2,6 @@ import type { Fabric, Model, RunOptions, RunResult } from 'heddle';
 import type { Memory, Workflow } from 'heddle/builder';
 import { scriptedReply, type Script } from 'heddle/testing';
 
-type Result = Omit<RunResult, 'output'> & { output?: unknown };
-
 export interface Stage {
   fabric: Fabric;
   memory: Memory;
@@ -14,7 +12,7 @@ export interface Stage {
 /** An example's runs, and the scripted replies that stand in for a model. */
 export interface Demo {
   replies: Script;
-  play(stage: Stage): Promise<Result[]>;
+  play(stage: Stage): Promise<RunResult[]>;
 }
 
 /** Runs a workflow once for each set of options, in order. */
@@ -23,7 +21,7 @@ export function runs<Payload>(
   ...turns: (RunOptions & { payload: NoInfer<Payload> })[]
 ): Demo['play'] {
   return async ({ fabric, model }) => {
-    const results: Result[] = [];
+    const results: RunResult[] = [];
     for (const options of turns) results.push(await fabric.run(flow, { ...options, model }));
     return results;
   };

@@ -1,4 +1,4 @@
-import type { Condition, Formula, FunctionCall } from '../core/contracts/formula.ts';
+import type { Condition, Formula } from '../core/contracts/formula.ts';
 import type { Tool } from '../core/contracts/model-task.ts';
 import type { PlanNode } from '../core/contracts/plan-tree.ts';
 import type { ProgramCode, PureFunction, ToolFunction } from '../core/contracts/program.ts';
@@ -50,7 +50,8 @@ class Lowerer implements Lowering {
   }
 
   condition(given: Test<never>): Condition {
-    if (typeof given === 'function') return this.formula(given) as FunctionCall;
+    if (typeof given === 'function')
+      return { call: this.#register(strictly(given as unknown as PureFunction, this.loc)) };
     if (typeof given !== 'string') {
       this.problem(
         'condition_type',
@@ -119,6 +120,23 @@ class Lowerer implements Lowering {
     functions.set(name, code);
     return name;
   }
+}
+
+/** The text "no" is truthy, so only true, false or nothing may decide. */
+function strictly(test: PureFunction, loc: readonly Key[]): PureFunction {
+  const checked = (value: unknown): boolean => {
+    if (typeof value === 'boolean' || value === null || value === undefined) return value === true;
+    const found = typeof value === 'object' ? 'a list or an object' : `a ${typeof value}`;
+    throw FabricError.of('execution', {
+      type: 'condition_type',
+      msg: `The condition at ${formatKeyPath(loc)} gave ${found}, not true or false.`,
+      hint: 'Compare it with something. For a yes or a no, use ask(question, { answer: z.boolean() }).',
+    });
+  };
+  return (...args) => {
+    const value = test(...args);
+    return value instanceof Promise ? value.then(checked) : checked(value);
+  };
 }
 
 function isJson(value: unknown, around: readonly unknown[]): boolean {

@@ -49,10 +49,9 @@ export function parallel<
     const nodes = named.map(([name, step]): PlanNode => {
       checkId(name, lowering.at(name));
       const node = lowering.at(name).node(name, step);
-      // A graph leaves out a node that failed, while a sequence of it gives null.
-      return options.tolerant ? { kind: 'sequence', id: name, nodes: [tolerated(node)] } : node;
+      return options.tolerant ? tolerated(node) : node;
     });
-    return { kind: 'graph', id, nodes, on_failure: 'fail_fast' };
+    return { kind: 'graph', id, nodes, on_failure: 'fail_fast', ...(options.tolerant && { or_null: true }) };
   });
 }
 

@@ -3,6 +3,7 @@ import type { Formula } from '../core/contracts/formula.ts';
 import type { Tool } from '../core/contracts/model-task.ts';
 import type { PlanNode } from '../core/contracts/plan-tree.ts';
 import type { State, ToolContext, ToolFunction } from '../core/contracts/program.ts';
+import { mapValues, valueAt, type Json, type Key } from '../core/values/json.ts';
 import { callable, withInput, type Callable, type Kept, type Step } from './block.ts';
 import { AS_TOOL, type Lowering, type ToolLike } from './lowering.ts';
 import { anything, closure, fits, jsonSchemaOf, zodSchema } from './options.ts';
@@ -60,7 +61,7 @@ export function tool<R, I extends z.ZodType = z.ZodUnknown>(
     [AS_TOOL](lowering: Lowering): Tool<PlanNode> {
       if (!valid(lowering)) return { name: '', component: '' };
       const node = work(options, options.name.replaceAll('-', '_'), lowering);
-      return { ...nodeTool(options, node, lowering), ...(options.approval && { approval: true }) };
+      return { ...nodeTool(options, node, lowering), ...(options.approval && approvalOf(options, lowering)) };
     },
   });
 }
@@ -111,13 +112,29 @@ function work(options: Options, id: string, lowering: Lowering): PlanNode {
 
 function approved(options: Options, id: string, lowering: Lowering): PlanNode {
   const node = work(options, id, lowering);
-  // Nobody is asked to approve a call that cannot be made.
-  const args = lowering.formula((state: State) => {
-    admitted(options, state.input);
-    return state.input;
-  });
-  if (options.run) return { kind: 'tool', id, tool: options.name, args, approval: true };
+  const call = { kind: 'tool' as const, tool: options.name, args: INPUT, ...approvalOf(options, lowering) };
+  if (options.run) return { ...call, id };
   lowering.effect(options.name, options, (given) => given);
-  const approval: PlanNode = { kind: 'tool', id: 'approved_input', tool: options.name, args, approval: true };
-  return { kind: 'sequence', id, nodes: [approval, node] };
+  return { kind: 'sequence', id, nodes: [{ ...call, id: 'approved_input' }, node] };
+}
+
+/** A person sees what the tool will get, and is never asked about a call that cannot be made. */
+function approvalOf(options: Options, lowering: Lowering): { approval: true; shown?: Formula } {
+  if (!options.input) return { approval: true };
+  const shown = lowering.formula(({ input }: State) => showable(admitted(options, input), input, []));
+  return { approval: true, shown };
+}
+
+/** A part that JSON cannot hold is shown as it was given. */
+function showable(value: unknown, given: unknown, around: readonly unknown[]): unknown {
+  if (typeof value === 'bigint') return String(value);
+  if (value instanceof Date) return value.toJSON() ?? given;
+  if (value === null || ['string', 'boolean', 'undefined'].includes(typeof value) || Number.isFinite(value))
+    return value;
+  if (around.includes(value)) return given;
+  const part = (member: unknown, key: Key): unknown =>
+    showable(member, valueAt(given as Json, [key]), [...around, value]);
+  if (Array.isArray(value)) return value.map(part);
+  const isPlain = Object.getPrototypeOf(value) === Object.prototype;
+  return isPlain ? mapValues(value as Record<string, unknown>, part) : given;
 }

@@ -115,7 +115,7 @@ test('any nesting gives what a plain interpreter gives', async () => {
   const property = fc.asyncProperty(shape, fc.nat(9), async (node, payload) => {
     const output = attempt(node, { payload, input: payload }, true);
     const run = await fabric.run(only(built(node)), { payload });
-    expect([run.status, run.output]).toEqual([output === undefined ? 'failed' : 'ok', output ?? null]);
+    expect([run.status, run.output]).toEqual([output === undefined ? 'failed' : 'ok', output]);
   });
   await fc.assert(property, { seed: 7, numRuns: 60 });
 });

@@ -276,3 +276,9 @@ const fabric = await loadFabric();
 is<number>()((await fabric.run(nested, { payload: { id: 'a' } })).output!);
 // @ts-expect-error The payload does not fit.
 await fabric.run(nested, { payload: { id: 1 } });
+
+const asked = workflow({ name: 'asked' }).step('ok', ask('Approve?'));
+// @ts-expect-error A text is no condition.
+asked.step('pay', () => 1, { when: (s) => s.ok });
+// @ts-expect-error Nor is it in a branch.
+asked.step('pay', branch({ yes: { when: (s) => s.ok, then: () => 1 } }));

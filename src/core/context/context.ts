@@ -10,7 +10,7 @@ import type { Json } from '../values/json.ts';
 import { checkAgentSkills, checkClashes } from './check.ts';
 import { contentOf, type Content, type Site } from './content.ts';
 import { layOut, type Block, type Conversation, type Layout } from './layout.ts';
-import { remember } from './memory.ts';
+import { remember, writersAmong } from './memory.ts';
 import { Skills, type ToolDefinition } from './skills.ts';
 import { ruleHolds, withTurn, type Turn } from './turn.ts';
 
@@ -94,9 +94,9 @@ export class Context<Tool extends { name: string }> {
   /** Each memory stores the exchange, whether or not it was recalled. */
   async close(reply: string): Promise<void> {
     const sources = this.#injections.flatMap(({ content }) =>
-      content && 'recall' in content ? [[JSON.stringify(content.recall), content.recall] as const] : [],
+      content && 'recall' in content ? [content.recall] : [],
     );
-    for (const source of new Map(sources).values()) await remember(source, { ...this.site, reply });
+    for (const source of writersAmong(sources)) await remember(source, { ...this.site, reply });
   }
 
   async #activate({ round, returned, transcript }: Round): Promise<Active<Tool>[]> {

@@ -34,6 +34,19 @@ export async function recall(
   }
 }
 
+/** One source for each shelf, since an exchange is kept once however many memories read it. */
+export function writersAmong(sources: readonly MemorySource[]): MemorySource[] {
+  const writers = new Map<string, MemorySource>();
+  for (const source of sources) {
+    if (source.kind === 'facts' && source.extract === false) continue;
+    const shelf = JSON.stringify(shelfOf(source));
+    // What is stored with a vector can be found by its words too.
+    if (!writers.has(shelf) || (source.kind === 'search' && source.embedding_model))
+      writers.set(shelf, source);
+  }
+  return [...writers.values()];
+}
+
 /** Lets a memory keep what it needs of a finished exchange. */
 export async function remember(source: MemorySource, site: MemorySite & { reply: string }): Promise<void> {
   const { place, prompt, reply } = site;

@@ -8,6 +8,8 @@ export type Tool<Node> = {
   name: string;
   /** A person must agree to each call, so the run pauses. */
   approval?: boolean;
+  /** What that person is shown, in place of the arguments, which are its `input`. */
+  shown?: Formula;
 } & (
   | { component: string; description?: string }
   /** One of the fabric's agents. */

@@ -68,6 +68,8 @@ export interface ToolNode extends NodeBase {
   args: Formula;
   /** A person must agree first, so the run pauses. */
   approval?: boolean;
+  /** What that person is shown, in place of `args`. */
+  shown?: Formula;
 }
 
 /** Pauses the run until a person answers. The result is the answer. */
@@ -96,6 +98,8 @@ export interface GraphNode extends NodeBase {
   outputs?: Record<string, string>;
   /** By default a failure skips only its dependents. The other two also stop the rest. */
   on_failure?: 'continue' | 'fail_fast' | 'rollback';
+  /** A node that did not finish is null in the result. Otherwise it is left out. */
+  or_null?: boolean;
 }
 
 /** Runs the first case that holds. With none and no `otherwise`, it is skipped. */

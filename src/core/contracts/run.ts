@@ -181,7 +181,9 @@ export interface RunResult extends RunOutcome {
 }
 
 /** `output` is present once the program has finished. */
-export type ProgramResult<Output> = Omit<RunResult, 'output'> & { output?: Output };
+export type ProgramResult<Output> = Omit<RunResult, 'output'> & {
+  output?: unknown extends Output ? Json : Output;
+};
 
 /** Why a model is called. It is also the last part of the call's path. */
 export type Purpose = 'route' | 'plan' | 'repair' | 'prompt' | 'answer';

@@ -41,6 +41,7 @@ export async function runGraph(
   const interrupts = stop
     ? { ...place.interrupts, stops: [...place.interrupts.stops, stop] }
     : place.interrupts;
+  const inside = { ...place, interrupts, rollsBack: graph.on_failure === 'rollback' || place.rollsBack };
   const frames = new Map(graph.nodes.map((node) => [node, place.frame.child(nameOf(node))]));
   const ended = new Map<string, NodeOutcome>();
   const running = new Map<string, Promise<void>>();
@@ -49,7 +50,7 @@ export async function runGraph(
     for (const id of needs) await running.get(id);
     // A node sees only the siblings that it waited for, so what it sees never depends on timing.
     const scope = within(resolver.scope, new Map(needs.map((id) => [id, ended.get(id)!])));
-    const outcome = await execute(node, scope, { run: place.run, frame: frames.get(node)!, interrupts });
+    const outcome = await execute(node, scope, { ...inside, frame: frames.get(node)! });
     ended.set(node.id, outcome);
     if (isFault(outcome)) stop?.trigger(stoppedBy(node.id));
   };
@@ -61,7 +62,7 @@ export async function runGraph(
   const failure = failureOf(path, parts);
   const outputs = new Resolver(within(resolver.scope, parts)).bind(graph.outputs);
   const members = membersOf(parts);
-  if (!failure) return { ...merge(path, parts), outputs, undo, members };
+  if (!failure) return { ...merge(path, parts, graph.or_null), outputs, undo, members };
   return graph.on_failure === 'rollback' ? rolledBack(failure, undo) : { ...failure, undo, members };
 }
 
@@ -78,7 +79,13 @@ export async function rolledBack(failure: Unfinished, undo: Undo): Promise<Unfin
       ? { status: 'skipped', path: part.path }
       : { ...part, parts: undefined, members: undefined },
   ]);
-  return { ...failure, parts: new Map(parts), members: [] };
+  return { ...failure, parts: new Map(parts), members: [], undo: [] };
+}
+
+/** A failure that the work goes on from. Under a rollback policy, what it left half done is undone now. */
+export async function leftBehind(outcome: NodeOutcome, { rollsBack }: Place): Promise<NodeOutcome> {
+  const { undo = [] } = outcome;
+  return rollsBack && outcome.status === 'failed' && undo.length > 0 ? rolledBack(outcome, undo) : outcome;
 }
 
 /** Compensates in reverse order. One that fails does not keep the rest from running. */
@@ -113,9 +120,11 @@ export function stoppedBy(id: string): ErrorReport {
   }).toJSON();
 }
 
-export function merge(path: string, parts: Parts): Finished {
+export function merge(path: string, parts: Parts, orNull = false): Finished {
   const done = [...parts].filter((part): part is [string, Finished] => isFinished(part[1]));
-  const result = Object.fromEntries(done.map(([id, outcome]) => [id, outcome.result]));
+  const result = Object.fromEntries(
+    (orNull ? [...parts] : done).map(([id, part]) => [id, isFinished(part) ? part.result : null]),
+  );
   return finished(path, result, {
     parts,
     origins: done.flatMap(([id, part]) => originsAt(['result', id], part)),

@@ -1,10 +1,10 @@
 import type { AskNode, ToolNode, ValueNode } from '../contracts/plan-tree.ts';
 import { isObject } from '../values/json.ts';
+import { performTool } from './calls.ts';
 import { evaluate, evaluateText } from './formula.ts';
 import type { Execution } from './graph.ts';
 import { failed, finished, type NodeOutcome } from './outcome.ts';
 import { askPerson, refusalOf } from './person.ts';
-import { perform } from './place.ts';
 
 export async function runValue({ value }: ValueNode, { resolver, place }: Execution): Promise<NodeOutcome> {
   return finished(place.frame.path, await evaluate(value, resolver, place), { basis: resolver.basis });
@@ -13,9 +13,10 @@ export async function runValue({ value }: ValueNode, { resolver, place }: Execut
 export async function runTool(node: ToolNode, { resolver, place }: Execution): Promise<NodeOutcome> {
   const { path } = place.frame;
   const args = await evaluate(node.args, resolver, place);
-  const refusal = node.approval ? await refusalOf(place, node.tool, args) : undefined;
+  const shown = node.shown ? await evaluate(node.shown, resolver, place) : args;
+  const refusal = node.approval ? await refusalOf(place, node.tool, shown) : undefined;
   if (refusal) return failed(path, refusal);
-  const called = await perform(place, 'tool', { name: node.tool, args, step: path });
+  const called = await performTool(place, node.tool, args);
   if ('error' in called) return failed(path, called.error);
   return finished(path, called.value, { basis: 'quoted', params: isObject(args) ? args : { input: args } });
 }

@@ -5,7 +5,7 @@ import { suggest } from '../../errors/suggest.ts';
 import { bindPorts } from '../../plan/binding.ts';
 import { inputSource, parseSource, referenceIn, substitute } from '../../plan/references.ts';
 import type { Outcome } from '../../runtime/effects.ts';
-import { orFailure } from '../../runtime/formula.ts';
+import { evaluate, orFailure } from '../../runtime/formula.ts';
 import type { Execution } from '../../runtime/graph.ts';
 import {
   failed,
@@ -58,8 +58,9 @@ export function callTool(use: ToolUse, calling: Calling): Promise<NodeOutcome> {
     const prepared = await prepare(use, calling);
     if ('error' in prepared) return failed(path, prepared.error);
     const { node, scope, args } = prepared.value;
+    const shown = tool.shown ? await evaluate(tool.shown, new Resolver(scope), place) : args;
     const refusal =
-      (tool.approval && (await refusalOf(place, tool.name, args))) || (await countCall(place, node));
+      (tool.approval && (await refusalOf(place, tool.name, shown))) || (await countCall(place, node));
     if (refusal) return failed(path, refusal);
     place.run.emit({ type: 'tool_called', path, tool: tool.name, args });
     return calling.execute(node, scope, place);
