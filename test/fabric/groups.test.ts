@@ -74,7 +74,7 @@ test('a pipeline answers for each item, with claims that name the steps inside, 
   expect(statuses(unasked)).toEqual({ totals: 'ok' });
 });
 
-test('a loop carries a table, and only its last iteration answers', async () => {
+test('a loop carries a table, and what only fed its steps is no answer', async () => {
   const loop = [
     step('top', 'aggregate', { measures: { x: 'max(amount)' } }, from('previous.data')),
     step(
@@ -93,10 +93,7 @@ test('a loop carries a table, and only its last iteration answers', async () => 
   };
   const result = await run(step('all', 'filter', { where: 'amount > 0' }), trim, total('sum', 'trim.data'));
   // 30, 20 and 10 go, which leaves 1 + 2 + 6.
-  expect(result.answer.claims.map(({ value, path }) => [value, path])).toEqual([
-    [10, 'trim[2]/do/top'],
-    [9, 'sum'],
-  ]);
+  expect(result.answer.claims.map(({ value, path }) => [value, path])).toEqual([[9, 'sum']]);
 });
 
 test('a loop carries a value', async () => {

@@ -150,7 +150,7 @@ describe('retrieval', () => {
     const grounds = { basis: 'quoted', path: passages[0].path };
     expect(run.answer.claims).toMatchObject([
       { text: '14', ...grounds },
-      { text: '2.5%', ...grounds },
+      { text: '2.5%', value: 2.5, ...grounds },
     ]);
     rmSync(join(at.home, 'memory'), { recursive: true });
     expect(await (await openRun(run.run_id, at)).verify({ program })).toMatchObject({ problem: null });
@@ -171,6 +171,9 @@ describe('retrieval', () => {
     for (const run of [capped, resumed])
       expect(problems(run)).toEqual(['budget_exceeded at reply.budget.max_llm_calls']);
     expect([model.embedCalls.length, model.calls.length]).toEqual([3, 1]);
+    expect(JSON.stringify(await (await openRun(capped.run_id, at)).trace())).toContain(
+      'embed 1 text (small)',
+    );
   });
 });
 

@@ -48,7 +48,7 @@ export function callsOf({ journal }: RunRecord): ModelCall[] {
   return calls;
 }
 
-/** A gate's decision and a refused tool call are no effects, but the next request shows them. */
+/** The next request shows where a call was sent again, and which of its tool calls were refused. */
 function noteSequel(call: ModelCall, next: ModelCall): void {
   if (!firstDifference(call.messages, next.messages)) {
     call.sent_again_to = next.model;

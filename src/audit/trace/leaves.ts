@@ -52,6 +52,10 @@ export function leafOf(entry: EffectEntry, calls: ReadonlyMap<string, ModelCall>
       const ending = 'value' in entry.outcome ? { answer: entry.outcome.value } : failure;
       return { kind: 'question', question: entry.request, status, ...timed, ...ending };
     }
+    case 'gate': {
+      const { model, attempt, action, reason } = entry.request;
+      return event(`gate on attempt ${attempt} (${model}): ${action} (${reason})`);
+    }
     case 'inject':
       return { kind: 'context', ...entry.request };
     case 'embed': {

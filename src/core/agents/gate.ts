@@ -48,7 +48,9 @@ export async function callThroughGate(
     const ms = retry ? waitAfter(tries, retry) : 0;
     const mayRetry = tries < (gate.max_attempts ?? MAX_ATTEMPTS) && ms <= MAX_WAIT_MS;
     const action = feasible(ended.setback.action, mayRetry, untried.length > 0);
-    run.emit({ type: 'gate_decided', path: frame.path, model, attempt, action, reason });
+    const decision = { model, attempt, action, reason };
+    await perform({ ...place, interrupts: { stops: [] } }, 'gate', decision);
+    run.emit({ type: 'gate_decided', path: frame.path, ...decision });
     if (action === 'fail') return { error: ms > MAX_WAIT_MS ? withWait(error, ms) : error };
     if (action === 'fallback') {
       const next = untried.shift()!;

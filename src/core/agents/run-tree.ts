@@ -55,9 +55,8 @@ async function answerOf(place: Place, outcome: Finished): Promise<Answer> {
   if (producerOf(outcome, ['result']).basis === 'quoted') return quoteAnswer(outline(result), path);
   if (typeof result !== 'string') return answerOfStep(place, id, { ...outcome, parts: undefined });
 
-  // Code that wrote a text from other steps' results is called again by verify. Other texts are just repeated.
+  // Code that wrote a text is called again by verify, so its numbers are as good as any other value that it gives.
   const { text, claims } = quoteAnswer(result, path);
-  const record = [...place.frame.all()].find(({ step }) => step?.path === path)?.step;
   const source = { basis: 'computed' as const, ref: `${id}.result`, at: ['result'] };
-  return { text, claims: record?.uses.length ? claims.map((claim) => ({ ...claim, ...source })) : claims };
+  return { text, claims: claims.map((claim) => ({ ...claim, ...source })) };
 }

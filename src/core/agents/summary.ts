@@ -45,9 +45,8 @@ export function summarizeRun({ run, frame }: Place, inputs: InputRecord[], endin
   };
 }
 
-/** Only a component warns: in what a model, a tool or a closure gives, `warnings` is a field like any other. */
 function labelledWarnings(step: StepRecord | undefined): string[] {
-  return step && !step.kind ? warningsOf(step).map((warning) => `${step.id}: ${warning}`) : [];
+  return step ? warningsOf(step).map((warning) => `${step.id}: ${warning}`) : [];
 }
 
 export function totalUsage(calls: readonly ModelUsage[]): Usage {

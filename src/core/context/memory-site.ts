@@ -55,5 +55,6 @@ export function citable(
     params: { store: shelf.store },
   } as const;
   own.step = { id, kind: 'tool', status: 'ok', ...facts, inputs: {}, outputs: {}, uses: [] };
-  return [id, { ...facts, views: {}, origins: [], quotable: component === 'passage' ? ['text'] : [] }];
+  const fields = component === 'passage' ? { quotable: ['text'], numerals: 'numbers' } : { quotable: [] };
+  return [id, { ...facts, views: {}, origins: [], ...fields }];
 }

@@ -47,6 +47,8 @@ export interface Source {
   origins: readonly Origin[];
   /** The keys of its result that hold text from which a typed number may be quoted. */
   quotable?: readonly string[];
+  /** The field of its result that lists numbers as they were written. A claim shows the text and holds the number. */
+  numerals?: string;
 }
 
 /** All that an answer may draw on. */

@@ -2,7 +2,7 @@ import type { Claim } from '../contracts/answer.ts';
 import { isList, isObject, own, valueAt, type Json, type Key } from '../values/json.ts';
 import { misfit, NO_FORMAT, separator, shorten, show, type Format, type FormatFault } from './formats.ts';
 import { escapeCell, escapeMarkdown, withoutControls } from './markdown.ts';
-import { holdsNumeral } from './numerals.ts';
+import { findNumerals, holdsNumeral } from './numerals.ts';
 import { cite, targetOf } from './references.ts';
 import { provenance, type Target } from './resolve.ts';
 import { isScalar, keyColumns } from './rows.ts';
@@ -53,7 +53,9 @@ function valuePiece(target: Target, keys: readonly Key[], value: Json, format: F
   const isClaim = typeof value === 'string' ? holdsNumeral(value) : Number.isFinite(value);
   if (!isClaim) return { text };
   const { basis, path, at } = provenance(target.source, keys);
-  return { text, claim: { value, basis, ref: ref ?? targetOf(target.id, keys), path, at } };
+  const isNumeral = typeof value === 'string' && keys.length === 3 && keys[1] === target.source.numerals;
+  const exact = isNumeral ? (findNumerals(value)[0]?.value ?? value) : value;
+  return { text, claim: { value: exact, basis, ref: ref ?? targetOf(target.id, keys), path, at } };
 }
 
 /** A text with its lines and spaces, in a fence that nothing inside can close. */

@@ -1,6 +1,6 @@
 import type { BranchNode, LoopNode, MapNode, PlanNode } from '../contracts/plan-tree.ts';
 import { FabricError } from '../errors/fabric-error.ts';
-import { isList } from '../values/json.ts';
+import { isList, type Json } from '../values/json.ts';
 import { derived, evaluate, holds, orFailure, variableOf } from './formula.ts';
 import { failureOf, nameOf, stoppedBy, type Execution } from './graph.ts';
 import { holdsResult } from './members.ts';
@@ -9,6 +9,8 @@ import {
   isFault,
   isFinished,
   originsAt,
+  quotedFrom,
+  withInterim,
   type Finished,
   type Member,
   type NodeOutcome,
@@ -51,7 +53,7 @@ export async function runMap(node: MapNode, execution: Execution): Promise<NodeO
     : execution.place;
   const runs = await allOf(
     items.map(async (item, index) => {
-      const members = await runItem(node, index, derived(path, item, resolver), { ...execution, place });
+      const members = await runItem(node, index, item, resolver, { ...execution, place });
       const { outcome } = members.at(-1)!;
       if (isFault(outcome)) stop?.trigger(stoppedBy(outcome.path));
       return members;
@@ -65,22 +67,25 @@ export async function runMap(node: MapNode, execution: Execution): Promise<NodeO
   const origins = outcomes.flatMap((part, index) =>
     isFinished(part) ? originsAt(['result', index], part) : [],
   );
-  const whole = failureOf(path, parts) ?? finished(path, results, { parts, origins });
+  // Whoever gave the list chose its length, though not what each step made of its item.
+  const whole = failureOf(path, parts) ?? finished(path, results, { parts, origins, basis: resolver.basis });
   return { ...whole, undo, members: runs.flat() };
 }
 
-/** The last member is the body. */
+/** The last member is the body. `list` remembers what the list was made from. */
 async function runItem(
   node: MapNode,
   index: number,
-  item: Finished,
+  value: Json,
+  list: Resolver,
   execution: Execution,
 ): Promise<Member[]> {
+  const item = derived(execution.place.frame.path, value, list);
   const variables: Variables = [
     ['item', item],
     ['input', item],
   ];
-  const [scope, place] = iteration(index, variables, execution);
+  const [scope, place] = iteration(index, variables, execution, list.basis === 'quoted' && list);
   const run = async (inner: PlanNode, seen: Scope): Promise<Member> => ({
     id: inner.id,
     outcome: await execution.execute(inner, seen, placeOf(inner, place)),
@@ -95,30 +100,60 @@ async function runItem(
 /** The outcome is that of the latest iteration that finished. */
 export async function runLoop(node: LoopNode, execution: Execution): Promise<NodeOutcome> {
   const ran: NodeOutcome[] = [];
+  const condition = new Resolver(execution.resolver.scope);
   // Whatever makes the loop fail, even its condition, what it finished must still be undone.
-  const outcome = await orFailure(execution.place.frame.path, () => repeat(node, ran, execution));
-  const members = ran.map((one) => ({ id: node.body.id, outcome: one, hidden: one !== outcome }));
+  const outcome = await orFailure(execution.place.frame.path, () => repeat(node, ran, condition, execution));
+  const interim = interimSteps(outcome, condition, execution.place);
+  const members = ran.map((one) => ({
+    id: node.body.id,
+    outcome: one === outcome ? withInterim(interim, one) : one,
+    hidden: one !== outcome,
+  }));
   return { ...outcome, undo: ran.flatMap(({ undo = [] }) => undo), members };
 }
 
-async function repeat(node: LoopNode, ran: NodeOutcome[], execution: Execution): Promise<NodeOutcome> {
+/** `condition` remembers all that `until` has read. Whoever said that has chosen how often the loop runs. */
+async function repeat(
+  node: LoopNode,
+  ran: NodeOutcome[],
+  condition: Resolver,
+  execution: Execution,
+): Promise<NodeOutcome> {
   const { body, until, max_iterations: bound } = node;
   const start = await startOf(node, execution);
   let latest: Finished | undefined;
   for (let index = 0; index < bound; index++) {
     const carried: Variables = latest ? [['input', latest]] : [];
-    const [scope, place] = iteration(index, [['previous', latest ?? start], ...carried], execution);
+    const variables: Variables = [['previous', latest ?? start], ...carried];
+    const [scope, place] = iteration(index, variables, execution, condition.sawQuoted && condition);
     const outcome = await execution.execute(body, scope, placeOf(body, place));
     ran.push(outcome);
     if (isFault(outcome)) return outcome;
     if (!isFinished(outcome)) continue;
-    latest = outcome;
-    if (until && (await holds(until, new Resolver(after(body, outcome, scope)), execution.place)))
-      return outcome;
+    condition.scope = after(body, outcome, scope);
+    const isDone = until && (await holds(until, condition, execution.place));
+    latest = condition.sawQuoted ? quotedFrom(closuresIn(place), outcome) : outcome;
+    ran[index] = latest;
+    if (isDone) return latest;
   }
   const warning = `The loop "${node.id}" stopped at its limit of ${bound} iterations, before its condition held.`;
   if (until) execution.place.frame.warnings.push(warning);
   return latest ?? ran.at(-1) ?? start;
+}
+
+function closuresIn({ frame }: Place): Set<string> {
+  return new Set([...frame.all()].flatMap(({ step }) => (step?.kind === 'value' ? step.path : [])));
+}
+
+/** The steps whose results a loop's other steps or its condition read, less those that give its own. */
+function interimSteps(outcome: NodeOutcome, condition: Resolver, { frame }: Place): Set<string> {
+  if (!isFinished(outcome)) return new Set();
+  const read = new Set([
+    ...condition.used.keys(),
+    ...[...frame.all()].flatMap(({ step }) => step?.uses ?? []),
+  ]);
+  for (const { path } of [outcome, ...outcome.origins]) read.delete(path);
+  return read;
 }
 
 async function startOf({ start }: LoopNode, { resolver, place }: Execution): Promise<NodeOutcome> {
@@ -140,9 +175,19 @@ function after(body: PlanNode, outcome: Finished, scope: Scope): Scope {
   return within(scope, new Map([...inner.map((member) => [member.id, member.outcome] as const), ...seen]));
 }
 
-function iteration(index: number, variables: Variables, { resolver, place }: Execution): [Scope, Place] {
+/** `quoted` is what settled the number of iterations, if that was not computed. */
+function iteration(
+  index: number,
+  variables: Variables,
+  { resolver, place }: Execution,
+  quoted: Resolver | false,
+): [Scope, Place] {
   const frame = place.frame.iteration(index);
-  const position = finished(frame.path, index, { uses: new Map() });
+  const position = finished(
+    frame.path,
+    index,
+    quoted ? { basis: 'quoted', uses: new Map(quoted.used) } : { uses: new Map() },
+  );
   return [within(resolver.scope, new Map([...variables, ['index', position]])), { ...place, frame }];
 }
 

@@ -1,6 +1,7 @@
 import type { ArtifactRef, Handle, View } from '../contracts/artifact.ts';
 import type { CodeIdentity } from '../contracts/component.ts';
 import type { FunctionCall } from '../contracts/formula.ts';
+import type { GateAction } from '../contracts/gate.ts';
 import type { Injected } from '../contracts/injection.ts';
 import type { MemoryChange, Passage, Search, Shelf, ShelfContents } from '../contracts/memory.ts';
 import type { EmbedOutcome, EmbedRequest, ModelOutcome, ModelRequest } from '../contracts/model.ts';
@@ -72,6 +73,8 @@ export interface Effects {
   };
   /** Why a reply was refused. It is recorded so that a later, different guard replays the same attempts. */
   verdict: { request: { problems: ErrorDetail[] }; value: ErrorDetail[] };
+  /** What a gate decided about an attempt that gave no reply to keep, and why. */
+  gate: { request: { model: string; attempt: number; action: GateAction; reason: string }; value: null };
   /** What one round of a model's work was given. */
   inject: { request: { round: number; injected: Injected[] }; value: null };
 
@@ -82,10 +85,10 @@ export interface Effects {
   model: { request: ModelRequest; value: ModelOutcome };
   embed: { request: EmbedRequest; value: EmbedOutcome };
   function: {
-    request: { name: string; instruction: string; inputs: Refs; options: JsonObject };
+    request: { name: string; instruction: string; inputs: Refs; options: JsonObject; step?: string };
     value: Json;
   };
-  /** A program's tool. `step` is its node's path, which every retry shares. */
+  /** A program's tool. `step` names its idempotency key: its node's path, or that of the call that it repeats. */
   tool: { request: { name: string; args: Json; step: string }; value: Json };
   /** What a shelf holds, with only the `last` exchanges if that is given. */
   recall: { request: { shelf: Shelf; last?: number }; value: ShelfContents };
@@ -108,7 +111,8 @@ export type EffectKind = keyof Effects;
 export type RequestOf<Kind extends EffectKind> = Effects[Kind]['request'];
 export type ValueOf<Kind extends EffectKind> = Effects[Kind]['value'];
 
-export type Outcome<Value> = { value: Value } | { error: ErrorReport };
+/** `abandoned` is the idempotency key of a call that had started, and whose real outcome nobody saw. */
+export type Outcome<Value> = { value: Value } | { error: ErrorReport; abandoned?: string };
 
 export interface Effect<Kind extends EffectKind = EffectKind> {
   /** Unique in the run, and the same on every replay, such as `lead/analyst/fit:compute`. */
@@ -129,6 +133,8 @@ export interface Interrupts {
   /** On the `clock` effect's scale. */
   deadline?: number;
   stops: readonly Stop[];
+  /** Set in a compensation, where spent tool calls and wall time stop only calls to a model. */
+  undoing?: boolean;
 }
 
 export interface EffectPort {

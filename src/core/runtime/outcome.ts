@@ -54,6 +54,8 @@ export interface Finished extends OutcomeBase {
   answer?: Answer;
   /** For a value that is no step's result, the steps that it was worked out from. */
   uses?: ReadonlyMap<string, Basis>;
+  /** Set for a step in a loop whose result was only a means to the loop's own. */
+  interim?: true;
 }
 
 export interface Unfinished extends OutcomeBase {
@@ -115,6 +117,26 @@ export function asQuoted(outcome: Finished): Finished {
     origins: outcome.origins.map((origin) => ({ ...origin, basis: 'quoted' })),
     outputs: mapValues(outcome.outputs, (value) => ({ ...value, quoted: true })),
   };
+}
+
+/** The same outcome, with what the steps at `paths` gave no longer passing for computed. */
+export function quotedFrom(paths: ReadonlySet<string>, outcome: Finished): Finished {
+  const quote = <Part extends { path: string; basis: Basis }>(part: Part): Part =>
+    paths.has(part.path) ? { ...part, basis: 'quoted' } : part;
+  const parts = [...(outcome.parts ?? [])].map(
+    ([id, part]) => [id, isFinished(part) ? quotedFrom(paths, part) : part] as const,
+  );
+  return { ...quote(outcome), origins: outcome.origins.map(quote), parts: outcome.parts && new Map(parts) };
+}
+
+/** The same outcome, with the steps at `paths` marked as interim at any depth. */
+export function withInterim(paths: ReadonlySet<string>, outcome: NodeOutcome): NodeOutcome {
+  const members = outcome.members?.map((member) => ({
+    ...member,
+    outcome: withInterim(paths, member.outcome),
+  }));
+  if (members) return { ...outcome, members };
+  return isFinished(outcome) && paths.has(outcome.path) ? { ...outcome, interim: true } : outcome;
 }
 
 export function refsOf(values: Values): Record<string, ArtifactRef> {

@@ -49,6 +49,8 @@ export class Resolver {
   readonly used = new Map<string, Basis>();
   /** Whether a value that it filled in came from a model or another impure source. */
   resolvedQuoted = false;
+  /** Whether it looked at such a value at all, if only for a condition. */
+  sawQuoted = false;
 
   constructor(public scope: Scope) {}
 
@@ -94,6 +96,7 @@ export class Resolver {
     const { params } = this.scope;
     const name = paramIn(keys);
     if (!params || !name) return this.#find(keys);
+    if (this.scope.paramsQuoted) this.sawQuoted = true;
     const value = own(params, name) ?? null;
     return value === null ? null : valueAt(value, keys.slice(2));
   }
@@ -126,6 +129,7 @@ export class Resolver {
     if (!node) return undefined;
     if (!isFinished(node)) return null;
     const { path, basis } = producerOf(node, keys);
+    if (basis === 'quoted') this.sawQuoted = true;
     for (const used of node.uses ?? [[path, basis] as const]) this.used.set(...used);
     for (const part of node.origins) if (startsWith(part.at, keys)) this.used.set(part.path, part.basis);
     return valueAt({ result: node.result }, keys);

@@ -10,7 +10,7 @@ import type {
   ModelRequest,
   ModelUsage,
 } from '../../core/contracts/model.ts';
-import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
+import { FabricError, messageOf, type ErrorReport } from '../../core/errors/fabric-error.ts';
 import { asCall, type Ledger } from '../../core/runtime/budget.ts';
 import type {
   Effect,
@@ -117,6 +117,7 @@ export class LivePort implements EffectPort {
     switch (effect.kind) {
       case 'clock':
         return { value: pacing.now() };
+      case 'gate':
       case 'inject':
         return { value: null };
       case 'admit': {
@@ -124,7 +125,7 @@ export class LivePort implements EffectPort {
         return error ? { error } : { value: null };
       }
       case 'count': {
-        const error = pacing.interruption(interrupts) ?? ledger.take('max_tool_calls');
+        const error = this.#takeToolCall(interrupts);
         return error ? { error } : { value: null };
       }
       case 'sleep':
@@ -155,8 +156,9 @@ export class LivePort implements EffectPort {
       }
       case 'tool':
       case 'function': {
-        const error = pacing.interruption(interrupts) ?? ledger.take('max_tool_calls');
-        return error ? { error } : pacing.race(interrupts, (signal) => this.#work(effect, signal));
+        const error = this.#takeToolCall(interrupts);
+        const key = this.#keyOf(effect.request.step ?? effect.path);
+        return error ? { error } : pacing.race(interrupts, (signal) => this.#work(effect, signal), key);
       }
       case 'compute':
       case 'evaluate':
@@ -167,6 +169,14 @@ export class LivePort implements EffectPort {
       default:
         return this.#work(effect, () => new AbortController().signal);
     }
+  }
+
+  /** A compensation's calls are bounded by the work that was done, so they are counted but never refused. */
+  #takeToolCall(interrupts: Interrupts): ErrorReport | undefined {
+    const interruption = this.parts.pacing.interruption(interrupts);
+    if (interruption) return interruption;
+    const refusal = this.parts.ledger.take('max_tool_calls');
+    return interrupts.undoing ? undefined : refusal;
   }
 
   #work(
@@ -192,10 +202,11 @@ export class LivePort implements EffectPort {
   async #paid<Result extends { usage: ModelUsage }>(
     path: string,
     request: ModelRequest,
-    interrupts: Interrupts,
+    around: Interrupts,
     call: (options: ModelCallOptions, maxTokens: number) => Promise<Result>,
   ): Promise<Outcome<Result | (ModelFailure & { usage: ModelUsage })>> {
     const { ledger, pacing } = this.parts;
+    const interrupts = { ...around, undoing: false };
     const error = pacing.interruption(interrupts);
     const reserved = error ? { error } : await ledger.reserve(request);
     if ('error' in reserved) return reserved;

@@ -6,7 +6,20 @@ import type { Key } from '../../values/json.ts';
 export const NO_ANSWER: Answer = { text: '', claims: [] };
 
 const GAP = '\n\n';
-const TYPED_NUMBER = /(?<![\p{L}\d_.,]|^\s*(?=\d+[.)]\s))\d+(?:,\d{3})*(?:\.\d+)?/gmu;
+const MONTH =
+  '(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)';
+const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`;
+const TIME = String.raw`(?:[01]?\d|2[0-4]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?`;
+const MOMENTS = [
+  String.raw`\d{4}-\d\d-\d\d(?:[T ]${TIME}(?:Z|[-+]\d\d:?\d\d)?)?`,
+  String.raw`\d{4}/\d\d?/\d\d?|\d\d?/\d\d?/\d{4}|\d\d?\.\d\d?\.\d{4}|\d\d?-\d\d?-\d{4}`,
+  String.raw`(?:${DAY} ${MONTH}|${MONTH} ${DAY}),? \d{4}`,
+  TIME,
+].join('|');
+const NUMBER = String.raw`\d+(?:,\d{3})*(?:\.\d+)?`;
+/** Not in a name or another number, and not a list's marker. */
+const START = String.raw`(?<![\p{L}\d_.,]|^\s*(?=\d+[.)]\s))`;
+const TYPED = new RegExp(String.raw`${START}(?:(${MOMENTS})(?!\d)|${NUMBER})`, 'gmu');
 
 export function joinAnswers(answers: readonly Answer[], gap = GAP): Answer {
   let text = '';
@@ -23,10 +36,10 @@ export function joinAnswers(answers: readonly Answer[], gap = GAP): Answer {
   return { text, claims };
 }
 
-/** What a model or an outside function said, as it said it: each of its numbers is only quoted. */
+/** What a model or an outside function said, as it said it: each number, date or time is only quoted. */
 export function quoteAnswer(text: string, path: string): Answer {
-  const claims = [...text.matchAll(TYPED_NUMBER)].map(({ 0: written, index }): Claim => {
-    const value = Number(written.replaceAll(',', ''));
+  const claims = [...text.matchAll(TYPED)].map(({ 0: written, 1: moment, index }): Claim => {
+    const value = moment ?? Number(written.replaceAll(',', ''));
     return {
       text: written,
       start: index,

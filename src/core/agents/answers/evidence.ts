@@ -34,6 +34,7 @@ export function resultSteps(parts: Parts, named: Values = {}): Set<string> {
     );
   const feeding = new Set([...parts.values()].flatMap((part) => producers(usedUp(part))));
   const exposed = new Set(producers(named));
+  for (const part of parts.values()) if (isFinished(part) && part.interim) feeding.add(part.path);
   const isResult = (part: NodeOutcome): boolean => exposed.has(part.path) || !feeding.has(part.path);
   return new Set([...parts].filter(([, part]) => isResult(part)).map(([id]) => id));
 }
