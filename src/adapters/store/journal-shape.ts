@@ -30,7 +30,10 @@ const SHAPES: Record<Entry['type'], z.ZodType> = {
     kind: text,
     at: z.number(),
     ms: z.number(),
-    outcome: z.union([z.strictObject({ error }), z.strictObject({ value: z.unknown() })]),
+    outcome: z.union([
+      z.strictObject({ error, abandoned: text.optional() }),
+      z.strictObject({ value: z.unknown() }),
+    ]),
   }),
   resume: z.object({ versions }),
   end: z.object({

@@ -1,9 +1,10 @@
 import type { AgentNode, ModelNode, PlanNode, StepNode } from '../contracts/plan-tree.ts';
 import { FabricError, type ErrorReport } from '../errors/fabric-error.ts';
 import { awaitedBy } from '../plan/tree-parts.ts';
+import { RESULT_LOST } from './calls.ts';
 import { runBranch, runLoop, runMap } from './control-flow.ts';
 import { holds, orFailure, variableOf } from './formula.ts';
-import { rollBack, runGraph, type Execution } from './graph.ts';
+import { leftBehind, rollBack, runGraph, type Execution } from './graph.ts';
 import { runAsk, runTool, runValue } from './leaves.ts';
 import { isFault, isFinished, type NodeOutcome, type Values } from './outcome.ts';
 import { perform, type Place } from './place.ts';
@@ -53,7 +54,8 @@ export async function execute(
   if (!isFinished(outcome)) {
     const isLetPass = node.on_error?.continue === true && outcome.status === 'failed';
     if (isLetPass && !outcome.tolerated) letPass(outcome.error!, place);
-    return { ...outcome, tolerated: isLetPass || (outcome.tolerated ?? false) };
+    const ended = { ...outcome, tolerated: isLetPass || (outcome.tolerated ?? false) };
+    return isLetPass ? leftBehind(ended, place) : ended;
   }
   if (!node.compensate) return outcome;
   const done = withName(withName(resolver.scope, node.id, outcome), 'input', outcome);
@@ -71,18 +73,19 @@ async function compensate(node: PlanNode, scope: Scope, place: Place, runners: R
   const { run, frame } = place;
   const steps = [...frame.all()].flatMap(({ step }) => step ?? []);
   // What stopped the work must not stop its undoing.
-  const undoing = { run, frame: frame.child(node.id), interrupts: { stops: [] } };
+  const undoing = { run, frame: frame.child(node.id), interrupts: { stops: [], undoing: true } };
   const undone = await execute(node, scope, undoing, runners);
   if (!isFinished(undone) && undone.error) frame.errors.push(notUndone(frame.path, undone.error));
   if (!isFinished(undone)) return;
+  frame.forgetCalls();
   for (const step of steps) if (step.basis) step.status = 'rolled_back';
 }
 
 function notUndone(path: string, { message, details }: ErrorReport): ErrorReport {
-  const msg = `${path} was not undone, since its compensation failed: ${message}`;
+  const causes = new Set([message, ...details.map(({ msg }) => msg)]);
+  const msg = `${path} was not undone, since its compensation failed: ${[...causes].join(' ')}`;
   const hint = 'Undo it by other means.';
-  const detail = { loc: [path], type: 'compensation_failed', msg, hint };
-  return new FabricError('execution', msg, [detail, ...details]).toJSON();
+  return FabricError.of('execution', { loc: [path], type: 'compensation_failed', msg, hint }).toJSON();
 }
 
 function skipForDependencies(node: PlanNode, scope: Scope, path: string): NodeOutcome | undefined {
@@ -118,10 +121,12 @@ async function attempt(
     if (wait > 0 && 'error' in (await perform(place, 'sleep', { ms: wait }))) return outcome;
     // The next attempt does it all again, so what this one finished would otherwise stand twice.
     await rollBack(outcome.undo ?? []);
+    place.frame.startAgain();
   }
 }
 
 function isFinal(error: ErrorReport | undefined): boolean {
+  if (error?.details.some(({ type }) => type === RESULT_LOST)) return true;
   return error?.category === 'budget' || error?.details[0]?.type === 'not_approved';
 }
 

@@ -16,15 +16,40 @@ export class Frame {
   readonly calls: ModelUsage[] = [];
   readonly #children: Frame[] = [];
   readonly #uses = new Map<string, number>();
+  readonly #usesInAttempt = new Map<string, number>();
+  /** Like the path, but the same in every attempt at the nodes around it. */
+  #role = '';
+  /** The whole run's calls that were not undone: by role and arguments, the path that names each one's key. */
+  #standing = new Map<string, string>();
+  #call: string | undefined;
 
   constructor(readonly path = '') {}
 
-  child(name: string): Frame {
-    return this.#add(this.path ? `/${name}` : name);
+  /** `role` is what a later attempt knows it by, where its name will not do. */
+  child(name: string, role = name): Frame {
+    return this.#add(this.path ? `/${name}` : name, role);
   }
 
   iteration(index: number): Frame {
-    return this.#add(`[${index}]`);
+    return this.#add(`[${index}]`, `[${index}]`);
+  }
+
+  /** The frames made from now on repeat those made so far. */
+  startAgain(): void {
+    this.#usesInAttempt.clear();
+  }
+
+  /** The path of the same call in an earlier attempt, unless that was undone. With none, `path` is noted. */
+  earlierCall(call: string, path: string): string | undefined {
+    this.#call = this.#role + call;
+    const earlier = this.#standing.get(this.#call);
+    if (earlier === undefined) this.#standing.set(this.#call, path);
+    return earlier;
+  }
+
+  /** The calls here and below were undone, so to make one again is new work. */
+  forgetCalls(): void {
+    for (const frame of this.all()) if (frame.#call) this.#standing.delete(frame.#call);
   }
 
   /** The path of the next effect of this name here. */
@@ -38,15 +63,21 @@ export class Frame {
     for (const child of this.#children) yield* child.all();
   }
 
-  #add(suffix: string): Frame {
+  #add(suffix: string, role: string): Frame {
     const frame = new Frame(this.#unique(suffix));
+    frame.#role = `${this.#role}/${counted(role, this.#usesInAttempt)}`;
+    frame.#standing = this.#standing;
     this.#children.push(frame);
     return frame;
   }
 
   #unique(suffix: string): string {
-    const count = (this.#uses.get(suffix) ?? 0) + 1;
-    this.#uses.set(suffix, count);
-    return this.path + suffix + (count > 1 ? `#${count}` : '');
+    return this.path + counted(suffix, this.#uses);
   }
+}
+
+function counted(name: string, uses: Map<string, number>): string {
+  const count = (uses.get(name) ?? 0) + 1;
+  uses.set(name, count);
+  return count > 1 ? `${name}#${count}` : name;
 }

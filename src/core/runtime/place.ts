@@ -17,6 +17,8 @@ export interface Place {
   run: Run;
   frame: Frame;
   interrupts: Interrupts;
+  /** Whether a node around it has a rollback policy. */
+  rollsBack?: boolean | undefined;
 }
 
 export function perform<Kind extends EffectKind>(

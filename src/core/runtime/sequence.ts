@@ -8,13 +8,14 @@ export async function runSequence(
   { resolver, place, execute }: Execution,
 ): Promise<NodeOutcome> {
   const { frame } = place;
+  const rollsBack = onFailure === 'rollback' || place.rollsBack;
   const parts = new Map<string, NodeOutcome>();
   const earlier = within(resolver.scope, parts);
   const undo: Undo = [];
   let latest: Finished | undefined;
   for (const node of nodes) {
     const scope = latest ? withName(earlier, 'input', latest) : earlier;
-    const outcome = await execute(node, scope, { ...place, frame: frame.child(nameOf(node)) });
+    const outcome = await execute(node, scope, { ...place, rollsBack, frame: frame.child(nameOf(node)) });
     parts.set(node.id, outcome);
     undo.push(...(outcome.undo ?? []));
     if (isFinished(outcome)) latest = outcome;

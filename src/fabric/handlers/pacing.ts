@@ -2,12 +2,15 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Budget } from '../../core/contracts/settings.ts';
 import { FabricError, type ErrorReport } from '../../core/errors/fabric-error.ts';
 import { budgetError } from '../../core/runtime/budget.ts';
+import { RESULT_LOST } from '../../core/runtime/calls.ts';
 import type { Interrupts, Outcome } from '../../core/runtime/effects.ts';
 import { Stop } from '../../core/runtime/stop.ts';
 
 const MAX_TIMER_MS = 0x7fff_ffff;
 /** Steps that never wait would otherwise keep Ctrl-C and timers from being heard. */
 const MAX_BUSY_MS = 25;
+/** How long a tool has to end once another step's failure has signalled it. */
+const GRACE_MS = 5000;
 
 const TIMED_OUT = FabricError.of('execution', { type: 'timed_out', msg: 'It ran out of time.' }).toJSON();
 
@@ -36,9 +39,10 @@ export class Pacing {
   }
 
   /** Why work may not start now, if anything says so. */
-  interruption({ stops, deadline = Infinity }: Interrupts): ErrorReport | undefined {
-    const stopped = this.halt.reason ?? stops.find((stop) => stop.reason)?.reason;
-    return stopped ?? (this.now() >= Math.min(deadline, this.#wallMs) ? this.#lateness(deadline) : undefined);
+  interruption(interrupts: Interrupts): ErrorReport | undefined {
+    const stopped = this.halt.reason ?? interrupts.stops.find((stop) => stop.reason)?.reason;
+    const limit = this.#limitOf(interrupts);
+    return stopped ?? (this.now() >= limit ? this.#lateness(limit) : undefined);
   }
 
   async inSlot<T>(work: () => Promise<T>, hasFailed: (done: T) => boolean): Promise<T> {
@@ -60,38 +64,58 @@ export class Pacing {
     }
   }
 
-  /** Does `work`, unless or until it is interrupted. Its signal is made only if it asks for one. */
+  /**
+   * Does `work`, unless or until it is interrupted. Its signal is made only if it asks for one.
+   * Work with an idempotency `key` changes the world, so a stop signals it and then waits for its outcome.
+   */
   race<T>(
     interrupts: Interrupts,
     work: (signal: () => AbortSignal) => Promise<Outcome<T>>,
+    key?: string,
   ): Promise<Outcome<T>> {
     const error = this.interruption(interrupts);
     if (error) return Promise.resolve({ error });
-    const { stops, deadline = Infinity } = interrupts;
-    const left = Math.min(deadline, this.#wallMs) - this.now();
+    const limit = this.#limitOf(interrupts);
+    const left = limit - this.now();
     let controller: AbortController | undefined;
     const signal = (): AbortSignal => (controller ??= new AbortController()).signal;
+    const abort = (): void => (controller ??= new AbortController()).abort();
     return new Promise((resolve, reject) => {
+      let stopped: ErrorReport | undefined;
+      let grace: NodeJS.Timeout | undefined;
       const cut = (reason: ErrorReport): void => {
         tidy();
-        resolve({ error: reason });
-        signal();
-        controller!.abort();
+        resolve({ error: reason, ...(key && { abandoned: key }) });
+        abort();
       };
-      const timer = left < MAX_TIMER_MS ? setTimeout(() => cut(this.#lateness(deadline)), left) : undefined;
-      const listeners = [this.halt, ...stops].map((stop) => stop.listen(cut));
+      const askToStop = (reason: ErrorReport): void => {
+        stopped ??= reason;
+        grace ??= setTimeout(() => cut(reason), GRACE_MS);
+        abort();
+      };
+      const late = (): void => cut(stopped ?? this.#lateness(limit));
+      const timer = left < MAX_TIMER_MS ? setTimeout(late, left) : undefined;
+      const listeners = interrupts.stops.map((stop) => stop.listen(key ? askToStop : cut));
+      listeners.push(this.halt.listen(cut));
       const tidy = (): void => {
         clearTimeout(timer);
+        clearTimeout(grace);
         for (const unlisten of listeners) unlisten();
       };
-      work(signal).finally(tidy).then(resolve, reject);
+      work(signal)
+        .finally(tidy)
+        .then((outcome) => resolve(stopped && !didItsWork(outcome) ? { error: stopped } : outcome), reject);
     });
   }
 
-  #lateness(deadline: number): ErrorReport {
-    return deadline < this.#wallMs
-      ? TIMED_OUT
-      : budgetError('max_wall_time_sec', this.budget.max_wall_time_sec!);
+  #limitOf({ deadline = Infinity, undoing }: Interrupts): number {
+    return undoing ? deadline : Math.min(deadline, this.#wallMs);
+  }
+
+  #lateness(limit: number): ErrorReport {
+    return limit === this.#wallMs
+      ? budgetError('max_wall_time_sec', this.budget.max_wall_time_sec!)
+      : TIMED_OUT;
   }
 
   #release(): void {
@@ -99,4 +123,8 @@ export class Pacing {
     if (next) next();
     else this.#free++;
   }
+}
+
+function didItsWork(outcome: Outcome<unknown>): boolean {
+  return 'value' in outcome || outcome.error.details[0]?.type === RESULT_LOST;
 }

@@ -1,9 +1,10 @@
 import type { LoadedSpecs } from '../../adapters/specs/loaded-specs.ts';
 import type { BlobStore } from '../../adapters/store/blobs.ts';
 import type { MemoryStore } from '../../adapters/store/memory.ts';
-import { FabricError } from '../../core/errors/fabric-error.ts';
+import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
+import { RESULT_LOST } from '../../core/runtime/calls.ts';
 import type { EffectKind, RequestOf, StateView, ValueOf } from '../../core/runtime/effects.ts';
-import { own, type JsonObject } from '../../core/values/json.ts';
+import { own, type Json, type JsonObject } from '../../core/values/json.ts';
 import type { CachedSteps } from './cached-steps.ts';
 import { check } from './check.ts';
 import { compute } from './compute.ts';
@@ -106,10 +107,10 @@ export function livePerformers(
       const caller = { idempotencyKey: idempotencyKey(step), signal: signal() };
       const context = { ...caller, memory: runMemory(memory, spec.limits.json_depth, caller) };
       const returned = await codeNamed(workshop.program.tools, name)(structuredClone(args), context);
-      return toJson(returned, [], spec.limits.json_depth);
+      return resultOf(name, returned, spec.limits.json_depth);
     },
 
-    async function({ name, instruction, inputs: refs, options }, { signal, idempotencyKey }) {
+    async function({ name, instruction, inputs: refs, options, step }, { signal, idempotencyKey }) {
       const call = own(code.functions, name);
       if (!call)
         throw FabricError.of('spec', { type: 'unknown_function', msg: `There is no function "${name}".` });
@@ -119,10 +120,20 @@ export function livePerformers(
         instruction,
         inputs,
         options: structuredClone(options),
-        idempotencyKey: idempotencyKey(),
+        idempotencyKey: idempotencyKey(step),
         signal: signal(),
       });
-      return toJson(returned, [], spec.limits.json_depth);
+      return resultOf(name, returned, spec.limits.json_depth);
     },
   };
+}
+
+function resultOf(name: string, returned: unknown, maxDepth: number): Json {
+  try {
+    return toJson(returned, [], maxDepth);
+  } catch (error) {
+    const msg = `"${name}" did its work and must not be called again, but its result is lost: ${messageOf(error)}`;
+    const found = FabricError.is(error) ? error.details[0] : undefined;
+    throw FabricError.of('execution', { ...found, type: RESULT_LOST, msg });
+  }
 }

@@ -80,12 +80,12 @@ test('a partial sequence gives what finished, and runs nothing later', async () 
   expect(result.output).toEqual({ a: 1 });
 });
 
-test('a spent budget is never passed over, even by a step that may fail or by a compensation', async () => {
+test('a spent budget is never passed over, even by a step that may fail, but lets a rollback run', async () => {
   const poor = await testFabric({ 'fabric.md': '---\nroot: analyst\nbudget: { max_tool_calls: 1 }\n---\n' });
   expect((await run([work('a'), work('b', {}, MAY_FAIL)], {}, poor)).status).toBe('partial');
   const result = await run([work('a'), work('b')], { on_failure: 'rollback' }, poor);
-  expect(problems(result)).toContain('compensation_failed at a');
-  expect(stepAt(result, 'a').status).toBe('ok');
+  expect(problems(result)).not.toContain('compensation_failed at a');
+  expect(stepAt(result, 'a').status).toBe('rolled_back');
 });
 
 test('a pause inside a timeout resumes under the deadline that it had', async () => {

@@ -1,8 +1,8 @@
 import type { FunctionAgent } from '../../contracts/agent.ts';
 import type { Source } from '../../contracts/answer.ts';
 import { FabricError } from '../../errors/fabric-error.ts';
+import { performFunction } from '../../runtime/calls.ts';
 import { refsOf } from '../../runtime/outcome.ts';
-import { perform } from '../../runtime/place.ts';
 import { own } from '../../values/json.ts';
 import { quoteAnswer } from '../answers/compose.ts';
 import { outline } from '../answers/outline.ts';
@@ -17,7 +17,7 @@ export async function runFunctionAgent({
   place,
 }: Assignment<FunctionAgent>): Promise<AgentOutcome> {
   const request = { name: agent.function, instruction, inputs: refsOf(inputs), options: agent.options };
-  const called = await perform(place, 'function', request);
+  const called = await performFunction(place, request);
   if ('error' in called) return agentFailure(called.error);
 
   const output = called.value;

@@ -3,8 +3,9 @@ import type { Message, ModelReply } from '../../contracts/model.ts';
 import type { PlanNode } from '../../contracts/plan-tree.ts';
 import { READ_SKILL, type Context } from '../../context/context.ts';
 import { describeError, FabricError, type ErrorReport } from '../../errors/fabric-error.ts';
+import { fingerprint } from '../../runtime/calls.ts';
 import type { Outcome } from '../../runtime/effects.ts';
-import type { Execution } from '../../runtime/graph.ts';
+import { leftBehind, type Execution } from '../../runtime/graph.ts';
 import { isFinished, type Finished, type NodeOutcome, type Undo } from '../../runtime/outcome.ts';
 import { allOf } from '../../runtime/place.ts';
 import { firstDifference, type JsonObject } from '../../values/json.ts';
@@ -111,8 +112,10 @@ export class Rounds {
     const tool = tools.get(echo.name);
     if (!tool) return this.#readSkill(args);
     const id = this.#nextId(tool.name);
-    const at = { ...place, frame: place.frame.child(id) };
-    return { id, args, outcome: await callTool({ id, tool, args, place: at }, calling) };
+    // In a later attempt the model may make the same calls in another order.
+    const at = { ...place, frame: place.frame.child(id, fingerprint([tool.name, args])) };
+    const outcome = await callTool({ id, tool, args, place: at }, calling);
+    return { id, args, outcome: await leftBehind(outcome, place) };
   }
 
   async #readSkill(args: JsonObject): Promise<Outcome<string>> {
