@@ -66,5 +66,5 @@ function callOf(entry: EffectEntry<'model'>, number: number): ModelCall {
   const ending = 'value' in outcome ? outcome.value : outcome;
   const purpose = path.slice(frameOf(entry).length + 1).replace(/#\d+$/, '');
   const status = 'error' in ending ? 'failed' : 'unjudged';
-  return { number, path, purpose, at, ms, status, problems: [], ...request, ...ending };
+  return { number, path, purpose, at, ms, problems: [], ...request, ...ending, status };
 }

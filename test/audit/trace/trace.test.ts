@@ -38,3 +38,9 @@ test('a run that crashed is shown as far as it got', async () => {
   expect([status, tree[1].status, usage.llm_calls]).toEqual(['crashed', 'unfinished', 1]);
   expect(outline(tree[1].children)).toEqual(['call plan accepted', 'plan accepted', 'step large ok']);
 });
+
+test('a call that the endpoint refuses is failed, whatever its HTTP status', async () => {
+  const { ask, home } = office();
+  const { calls } = traceRun(await ask([{ status: 403, error: 'No.' }]), home);
+  expect(calls.map(({ status }) => status)).toEqual(['failed']);
+});
