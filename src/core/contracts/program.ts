@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '../values/json.ts';
 import type { RunMemory } from './memory.ts';
 import type { PlanTree } from './plan-tree.ts';
+import type { Budget } from './settings.ts';
 
 /** The results in scope by id, with `payload`, `input`, `item`, `index` and `previous`. An unfinished one is null. */
 export type State = Readonly<Record<string, Json>>;
@@ -36,6 +37,10 @@ export interface Program<Payload = unknown, Output = unknown> extends ProgramCod
   admit?(payload: Json): Json;
   /** The conversation that a payload belongs to, unless the caller names one. */
   conversationOf?(payload: Json): string | undefined;
+  /** Its own caps, which can only lower the run's. */
+  budget?: Partial<Budget>;
+  /** What was noticed in making it. Each is also a warning of its runs. */
+  warnings?: string[];
   /** The URL of the module that exports it, if it said so. */
   module?: string;
   /** Never set: it carries the types that `fabric.run` takes and gives. */
