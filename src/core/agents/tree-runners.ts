@@ -78,18 +78,20 @@ async function runAgentNode(
   if (status === 'failed') return failed(path, errors[0]!);
   place.frame.errors.push(...errors);
   const basis = own(posted, path)?.quoted ? 'quoted' : 'computed';
+  const result = node.report_text ? { text: answer.text, output } : output;
+  const origins = originsOf(ended, node.report_text ? ['result', 'output'] : ['result']);
   const reported: Reported = {
-    ...finished(path, output, { outputs, answer, basis, origins: originsOf(ended) }),
+    ...finished(path, result, { outputs, answer, basis, origins }),
     sources,
   };
   return reported;
 }
 
 /** An agent that ran a plan lists its steps' results, which are still those steps' own. */
-function originsOf({ output, sources }: AgentOutcome): Origin[] {
+function originsOf({ output, sources }: AgentOutcome, outputAt: readonly string[]): Origin[] {
   return Object.entries(sources).flatMap(([id, { path, basis, result, origins }]) => {
     if (valueAt(output, ['step_results', id]) !== result) return [];
-    const at = ['result', 'step_results', id];
+    const at = [...outputAt, 'step_results', id];
     const inner = origins.filter((origin) => origin.at[0] === 'result');
     return [
       { at, path, from: ['result'], basis },

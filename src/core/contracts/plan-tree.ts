@@ -49,6 +49,8 @@ export interface AgentNode extends NodeBase {
   kind: 'agent';
   agent: string;
   instruction: string | Formula;
+  /** Makes the result `{text, output}`: its answer, beside what it would otherwise give. */
+  report_text?: boolean;
   inputs?: Record<string, string>;
 }
 
@@ -59,6 +61,8 @@ export interface ModelNode extends NodeBase, ModelTask<PlanNode> {
 export interface ValueNode extends NodeBase {
   kind: 'value';
   value: Formula;
+  /** It is worked out even once the run's wall time is spent, so that what was done can still be told. */
+  overtime?: boolean;
 }
 
 /** Calls one of the program's tools. */
@@ -129,6 +133,11 @@ export interface LoopNode extends NodeBase {
   body: PlanNode;
   /** What `previous` is at first, in place of null. `outputs` binds its ports. */
   start?: { result: Formula; outputs: Record<string, string> };
+  /**
+   * A name under which the body sees the list of its results so far, so that none need repeat the earlier ones.
+   * That list is then the loop's result, even if a budget cuts it short, which leaves the run partial.
+   */
+  gather?: string;
   until?: Condition;
   max_iterations: number;
 }

@@ -1,0 +1,53 @@
+import type { State } from '../../core/contracts/program.ts';
+import { isList, isObject, leaves, mapValues, type Json, type Key } from '../../core/values/json.ts';
+import { asText, fieldAt } from './reply.ts';
+
+const EMBEDDED = /\$\{([^{}]*)\}/g;
+/** `$5` and `$HOME` are text: without braces, only a variable's name starts a reference. */
+const WHOLE = /^(?:\$\{([^{}]*)\}|\$((?:input|step_\d+_result)(?:[.[]\S*)?))$/;
+
+/** The keys of `a.0.b`, `a[0].b` or `a["b"]`. */
+export function keysOf(path: string): string[] {
+  return path
+    .trim()
+    .replace(/\[["']?([^[\]"']*)["']?\]/g, '.$1')
+    .split(/\??\./);
+}
+
+/** The N of `step_N_result`. */
+export function stepNumber(variable: string): number | undefined {
+  const digits = /^step_(0|[1-9]\d*)_result$/.exec(variable)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+export function wholePath(text: string): string | undefined {
+  const match = WHOLE.exec(text.trim());
+  return match?.[1] ?? match?.[2];
+}
+
+export function* pathsIn(template: Json): Iterable<{ loc: readonly Key[]; path: string }> {
+  for (const [loc, text] of leaves(template)) {
+    if (typeof text !== 'string') continue;
+    const whole = wholePath(text);
+    const paths = whole === undefined ? [...text.matchAll(EMBEDDED)].map((match) => match[1]!) : [whole];
+    for (const path of paths) yield { loc, path };
+  }
+}
+
+/** Top-level step N is the node `step_N`, which is in scope only once it has ended. */
+export function lookUp(state: State, path: string): Json | undefined {
+  const [variable = '', ...keys] = keysOf(path);
+  const step = stepNumber(variable);
+  if (step !== undefined) return fieldAt(state[`step_${step}`], keys);
+  return variable === 'input' ? fieldAt(state.payload, keys) : undefined;
+}
+
+/** In one pass, so that a `${…}` inside a value stays text. */
+export function resolve(template: Json, state: State): Json {
+  if (isList(template)) return template.map((item) => resolve(item, state));
+  if (isObject(template)) return mapValues(template, (item) => resolve(item, state));
+  if (typeof template !== 'string') return template;
+  const whole = wholePath(template);
+  if (whole !== undefined) return lookUp(state, whole) ?? null;
+  return template.replace(EMBEDDED, (_, path: string) => asText(lookUp(state, path)));
+}
