@@ -135,7 +135,7 @@ function checkGraph({ nodes, outputs = {} }: GraphNode, visit: Visit): void {
   scope.seeing([...ids], () => checkSources([...loc, 'outputs'], outputs, scope));
 }
 
-function checkLoop({ body, start, until, max_iterations: bound }: LoopNode, visit: Visit): void {
+function checkLoop({ body, start, gather, until, max_iterations: bound }: LoopNode, visit: Visit): void {
   const { loc, scope } = visit;
   if (!Number.isSafeInteger(bound) || bound < 1) {
     const hint = 'Give it a whole number of at least 1.';
@@ -148,7 +148,7 @@ function checkLoop({ body, start, until, max_iterations: bound }: LoopNode, visi
   }
   scope.checkFormula([...loc, 'start'], start?.result);
   checkSources([...loc, 'start'], start?.outputs ?? {}, scope);
-  scope.seeing(['index', 'previous'], () => {
+  scope.seeing(['index', 'previous', ...(gather ? [gather] : [])], () => {
     visit.inner(body);
     const members = 'nodes' in body ? body.nodes.map(({ id }) => id) : [];
     scope.seeing([body.id, ...members], () => scope.checkCondition([...loc, 'until'], until));

@@ -9,6 +9,7 @@ import {
   isFault,
   isFinished,
   originsAt,
+  producerOf,
   quotedFrom,
   withInterim,
   type Finished,
@@ -109,7 +110,27 @@ export async function runLoop(node: LoopNode, execution: Execution): Promise<Nod
     outcome: one === outcome ? withInterim(interim, one) : one,
     hidden: one !== outcome,
   }));
-  return { ...outcome, undo: ran.flatMap(({ undo = [] }) => undo), members };
+  const whole = node.gather ? gathered(outcome, ran, execution.place) : outcome;
+  return { ...whole, undo: ran.flatMap(({ undo = [] }) => undo), members };
+}
+
+function gathered(last: NodeOutcome, ran: readonly NodeOutcome[], { frame }: Place): NodeOutcome {
+  if (isFault(last)) {
+    if (last.error.category !== 'budget') return last;
+    frame.errors.push(last.error);
+  }
+  const { result, basis } = listOf(ran, frame.path);
+  const origins = ran.filter(isFinished).flatMap((part, index) => originsAt(['result', index], part));
+  return finished(frame.path, result, { basis, origins });
+}
+
+/** Whoever reads it is said to use the latest alone, or the records of a long loop would grow quadratically. */
+function listOf(ran: readonly NodeOutcome[], path: string): Finished {
+  const done = ran.filter(isFinished);
+  const isQuoted = done.some((part) => producerOf(part, ['result']).basis === 'quoted');
+  const uses = new Map(done.slice(-1).map((part) => [part.path, part.basis]));
+  const results = done.map(({ result }) => result);
+  return finished(path, results, { basis: isQuoted ? 'quoted' : 'computed', uses });
 }
 
 /** `condition` remembers all that `until` has read. Whoever said that has chosen how often the loop runs. */
@@ -125,6 +146,7 @@ async function repeat(
   for (let index = 0; index < bound; index++) {
     const carried: Variables = latest ? [['input', latest]] : [];
     const variables: Variables = [['previous', latest ?? start], ...carried];
+    if (node.gather) variables.push([node.gather, listOf(ran, execution.place.frame.path)]);
     const [scope, place] = iteration(index, variables, execution, condition.sawQuoted && condition);
     const outcome = await execution.execute(body, scope, placeOf(body, place));
     ran.push(outcome);

@@ -6,8 +6,9 @@ import type { Execution } from './graph.ts';
 import { failed, finished, type NodeOutcome } from './outcome.ts';
 import { askPerson, refusalOf } from './person.ts';
 
-export async function runValue({ value }: ValueNode, { resolver, place }: Execution): Promise<NodeOutcome> {
-  return finished(place.frame.path, await evaluate(value, resolver, place), { basis: resolver.basis });
+export async function runValue(node: ValueNode, { resolver, place }: Execution): Promise<NodeOutcome> {
+  const at = node.overtime ? { ...place, interrupts: { ...place.interrupts, undoing: true } } : place;
+  return finished(place.frame.path, await evaluate(node.value, resolver, at), { basis: resolver.basis });
 }
 
 export async function runTool(node: ToolNode, { resolver, place }: Execution): Promise<NodeOutcome> {
