@@ -11,6 +11,7 @@ import { SET_ARTIFACT, TRANSITION } from './tools.ts';
 export const NAMES = {
   opening: 'workflow_opening',
   turns: 'workflow_turns',
+  position: 'workflow_position',
   loop: 'workflow',
   work: 'turn',
   answer: 'caller',
@@ -62,13 +63,13 @@ function conversation(state: State, part: Json): Json {
   return part === 'history' ? messages.slice(0, -1) : messages.at(-1)!.content;
 }
 
-/** Null if the work chose an event. Otherwise what the caller is asked, and shown. */
+/** What the caller is asked and shown, unless the work chose an event. */
 function pause(state: State, given: Given): Json {
   const { reply, event, writes } = workOf(state, given);
-  if (event !== undefined) return null;
+  if (event !== undefined) return { waits: false };
   const awaited = awaitedIn(state, given);
   const artifacts = written(positionIn(state).artifacts, writes, given.append);
-  return { text: questionFor(awaited, asText(reply ?? '')), details: { ...awaited, reply, artifacts } };
+  return { waits: true, text: questionFor(awaited, asText(reply ?? '')), details: { ...awaited, reply, artifacts } };
 }
 
 function transition(state: State, given: Given): Position {

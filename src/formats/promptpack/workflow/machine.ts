@@ -45,13 +45,13 @@ export type Position = {
   message?: string;
   /** Whether the conversation starts afresh. */
   reset?: true;
-  done: boolean;
-  /** What keeps the workflow from going on. */
-  spent: Limit | null;
+  status: 'running' | 'done' | 'stopped';
+  /** What stopped it. */
+  spent?: Limit;
 };
 
 export function startAt(state: string): Position {
-  return { state, artifacts: {}, visits: { [state]: 1 }, context: '', reply: null, done: false, spent: null };
+  return { state, artifacts: {}, visits: { [state]: 1 }, context: '', reply: null, status: 'running' };
 }
 
 /** The position after the turn numbered `turn`, from 1. */
@@ -64,11 +64,10 @@ export function advance(before: Position, happened: Happened, rules: Rules, turn
     context: before.context,
     reply,
     ...(message !== undefined && { message }),
-    done: Object.keys(rules.routes).length === 0,
-    spent: null,
+    status: 'running',
   };
-  if (stayed.done) return stayed;
-  if (turn >= rules.max_turns) return { ...stayed, spent: { name: 'max_turns', limit: rules.max_turns } };
+  if (Object.keys(rules.routes).length === 0) return { ...stayed, status: 'done' };
+  if (turn >= rules.max_turns) return stopped(stayed, { name: 'max_turns', limit: rules.max_turns });
   return event === undefined ? stayed : fire(stayed, event, happened.context ?? '', rules);
 }
 
@@ -76,14 +75,14 @@ function fire(stayed: Position, event: string, context: string, rules: Rules): P
   const { state: from, visits, ...kept } = stayed;
   const { routes, max_total_visits: limit = Infinity } = rules;
   const total = Object.values(visits).reduce((sum, count) => sum + count, 0);
-  if (total >= limit) return { ...stayed, spent: { name: 'max_total_visits', limit } };
+  if (total >= limit) return stopped(stayed, { name: 'max_total_visits', limit });
 
   const visitsTo = ({ state }: Target): number => own(visits, state) ?? 0;
   const route = own(routes, event)!;
   const target = route.find((one) => visitsTo(one) < (one.max_visits ?? Infinity));
   if (!target) {
     const full = route.at(-1)!;
-    return { ...stayed, spent: { name: 'max_visits', limit: full.max_visits!, state: full.state } };
+    return stopped(stayed, { name: 'max_visits', limit: full.max_visits!, state: full.state });
   }
   return {
     from,
@@ -95,6 +94,10 @@ function fire(stayed: Position, event: string, context: string, rules: Rules): P
     context,
     ...(target.transient && { reset: true }),
   };
+}
+
+function stopped(position: Position, spent: Limit): Position {
+  return { ...position, status: 'stopped', spent };
 }
 
 export function written(artifacts: JsonObject, writes: Happened['writes'], append: string[]): JsonObject {
