@@ -40,9 +40,10 @@ export async function attemptCall(place: Place, purpose: Purpose, request: Model
   const { run, frame } = place;
   const refusal = refusalOf(place, request);
   if (refusal) return { error: refusal.toJSON() };
+  const sent: ModelRequest = run.holdsBack ? { ...request, reveal: 'nothing' } : request;
   for (let stepDowns = 0; ; stepDowns++) {
     run.emit({ type: 'model_called', path: frame.path, purpose, model: request.model });
-    const called = await perform(place, 'model', request, purpose);
+    const called = await perform(place, 'model', sent, purpose);
     if ('error' in called) return called;
     const outcome = called.value;
     frame.calls.push(outcome.usage);

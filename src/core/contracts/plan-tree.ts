@@ -27,7 +27,11 @@ interface NodeBase {
     backoff_ms?: number;
     /** A failure neither fails the graph nor skips dependents. */
     continue?: boolean;
+    /** With `continue`: the run is whole without it, even if it was the budget that stopped it. */
+    optional?: boolean;
   };
+  /** In a sequence, its result is read by its id alone: it is neither the next `input` nor the outcome. */
+  aside?: boolean;
   /** For each attempt. */
   timeout_ms?: number;
   /** Undoes the node if it finished and a node around it rolls back. Its `input` is the node's result. */
@@ -61,6 +65,8 @@ export interface ModelNode extends NodeBase, ModelTask<PlanNode> {
 export interface ValueNode extends NodeBase {
   kind: 'value';
   value: Formula;
+  /** The texts in its result's `warnings` are warnings of the run. */
+  warns?: boolean;
   /** It is worked out even once the run's wall time is spent, so that what was done can still be told. */
   overtime?: boolean;
 }
@@ -94,6 +100,8 @@ export interface SequenceNode extends NodeBase {
   on_failure?: 'fail' | 'partial' | 'rollback';
   /** With no node finished it is skipped. Otherwise its result would be null. */
   or_skip?: boolean;
+  /** What models say in it is not streamed, and is told only if it finishes. The journal keeps it either way. */
+  hold_back?: boolean;
 }
 
 export interface GraphNode extends NodeBase {

@@ -5,6 +5,7 @@ import { RESULT_LOST } from './calls.ts';
 import { runBranch, runLoop, runMap } from './control-flow.ts';
 import { holds, orFailure, variableOf } from './formula.ts';
 import { leftBehind, rollBack, runGraph, type Execution } from './graph.ts';
+import { holdBack } from './hold-back.ts';
 import { runAsk, runTool, runValue } from './leaves.ts';
 import { isFault, isFinished, type NodeOutcome, type Values } from './outcome.ts';
 import { perform, type Place } from './place.ts';
@@ -53,7 +54,7 @@ export async function execute(
 
   if (!isFinished(outcome)) {
     const isLetPass = node.on_error?.continue === true && outcome.status === 'failed';
-    if (isLetPass && !outcome.tolerated) letPass(outcome.error!, place);
+    if (isLetPass && !outcome.tolerated) letPass(node, outcome.error!, place);
     const ended = { ...outcome, tolerated: isLetPass || (outcome.tolerated ?? false) };
     return isLetPass ? leftBehind(ended, place) : ended;
   }
@@ -63,9 +64,9 @@ export async function execute(
   return { ...outcome, undo: [...(outcome.undo ?? []), undo] };
 }
 
-function letPass(error: ErrorReport, { frame }: Place): void {
+function letPass(node: PlanNode, error: ErrorReport, { frame }: Place): void {
   // A run that ran out of budget must not look complete.
-  if (error.category === 'budget') frame.errors.push(error);
+  if (error.category === 'budget' && !node.on_error?.optional) frame.errors.push(error);
   else frame.warnings.push(`${frame.path} failed, and the work went on: ${error.message}`);
 }
 
@@ -157,7 +158,9 @@ function dispatch(node: PlanNode, resolver: Resolver, place: Place, runners: Run
     case 'ask':
       return runAsk(node, execution);
     case 'sequence':
-      return runSequence(node, execution);
+      return node.hold_back
+        ? holdBack(place, (held) => runSequence(node, { ...execution, place: held }))
+        : runSequence(node, execution);
     case 'graph':
       return runGraph(node, execution);
     case 'branch':

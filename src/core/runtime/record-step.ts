@@ -1,4 +1,5 @@
 import type { LeafNode, PlanNode } from '../contracts/plan-tree.ts';
+import { isList, valueAt } from '../values/json.ts';
 import { isFinished, recordsOf, type NodeOutcome } from './outcome.ts';
 import type { Place } from './place.ts';
 import type { Resolver } from './scope.ts';
@@ -25,6 +26,8 @@ export function recordStep(node: LeafNode, outcome: NodeOutcome, resolver: Resol
   if (!isFinished(outcome) && outcome.error) outcome.error = { ...outcome.error, step_id: node.id };
   const isDone = isFinished(outcome);
   const result = isDone ? outcome.result : null;
+  const warnings = node.kind === 'value' && node.warns && valueAt(result, ['warnings']);
+  if (isList(warnings)) frame.warnings.push(...warnings.map(String));
   frame.step = {
     id: node.id,
     path,

@@ -18,7 +18,7 @@ export async function runSequence(
     const outcome = await execute(node, scope, { ...place, rollsBack, frame: frame.child(nameOf(node)) });
     parts.set(node.id, outcome);
     undo.push(...(outcome.undo ?? []));
-    if (isFinished(outcome)) latest = outcome;
+    if (isFinished(outcome) && !node.aside) latest = outcome;
     if (!isFault(outcome)) continue;
 
     const failure = failureOf(frame.path, parts)!;

@@ -1,0 +1,34 @@
+import type { EventOf, RunEvent } from '../contracts/events.ts';
+import { isFinished, type NodeOutcome } from './outcome.ts';
+import type { Place } from './place.ts';
+
+/**
+ * Keeps replies, and the steps that read them, from listeners until the work has finished. If it does not
+ * finish, they leave the steps' records too. What a model's tools did has happened, and is told as usual.
+ */
+export async function holdBack(
+  place: Place,
+  work: (held: Place) => Promise<NodeOutcome>,
+): Promise<NodeOutcome> {
+  const { run, frame } = place;
+  const models = new Set<string>();
+  const waiting: EventOf<'step_finished'>[] = [];
+  const isHeld = (path: string): boolean =>
+    models.has(path) || ![...models].some((model) => path.startsWith(`${model}/`));
+  const emit = (event: RunEvent): void => {
+    if (event.type === 'step_started' && event.component === 'model') models.add(event.path);
+    if (event.type === 'step_finished' && isHeld(event.path)) waiting.push(event);
+    else run.emit(event.type === 'reply_rejected' ? { ...event, problems: [] } : event);
+  };
+
+  let isReleased = false;
+  try {
+    const outcome = await work({ ...place, run: { ...run, emit, holdsBack: true } });
+    isReleased = isFinished(outcome);
+    return isReleased ? outcome : { ...outcome, parts: undefined, members: undefined };
+  } finally {
+    for (const event of waiting) run.emit(isReleased ? event : { ...event, result: null });
+    for (const { step } of isReleased ? [] : frame.all())
+      if (step && isHeld(step.path)) Object.assign(step, { result: null, params: {} });
+  }
+}
