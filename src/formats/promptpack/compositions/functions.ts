@@ -1,0 +1,59 @@
+import { checkAgainst } from '../../../core/agents/answers/output-schema.ts';
+import { readJsonReply } from '../../../core/agents/reply-json.ts';
+import type { PureFunction, State } from '../../../core/contracts/program.ts';
+import { FabricError } from '../../../core/errors/fabric-error.ts';
+import type { Json, JsonObject } from '../../../core/values/json.ts';
+import { operands, undecided } from './predicate.ts';
+import { lookUp, resolve } from './references.ts';
+
+const MAX_DEPTH = 64;
+
+/** The id of an agent step's turn, where a further node settles its output. */
+export const TURN = 'agent-turn';
+
+type Checked = { schema: JsonObject; file: string };
+
+export const COMPOSITION_FUNCTIONS: Record<string, PureFunction> = {
+  'promptpack.resolve': resolve,
+  'promptpack.operands': operands,
+  'promptpack.undecided': undecided,
+  'promptpack.first_value': firstValue,
+  'promptpack.step_reply': stepReply,
+};
+
+/** The value at the first of `paths` that has one, held to a schema if there is one. */
+function firstValue(state: State, given: Json): Json {
+  const { paths, check } = given as { paths: string[]; check?: Checked };
+  for (const path of paths) {
+    const found = lookUp(state, path);
+    if ('value' in found) return conformed(found.value, `\${${path}}`, check);
+  }
+  return conformed(null, 'The output', check);
+}
+
+/** A turn that ends on a tool with nothing said beside the call has that tool's result as its reply. */
+function stepReply(state: State, given: Json): Json {
+  const { tool, check } = given as { tool?: string; check?: Checked };
+  const { reply, calls } = state[TURN] as { reply: Json; calls: { tool: string; result: Json }[] };
+  const call = reply === null || reply === '' ? calls.findLast((made) => made.tool === tool) : undefined;
+  return { reply: conformed(call ? call.result : reply, 'The reply', check) };
+}
+
+/** A text that does not fit as it is may hold JSON that does. */
+function conformed(value: Json, subject: string, check: Checked | undefined): Json {
+  if (!check || checkAgainst(check.schema, value).length === 0) return value;
+  const parsed = typeof value === 'string' ? jsonIn(value) : value;
+  const problems = checkAgainst(check.schema, parsed);
+  if (problems.length === 0) return parsed;
+  throw new FabricError('data', `${subject} does not fit the schema "${check.file}".`, problems);
+}
+
+function jsonIn(text: string): Json {
+  const fenced = /^```[\w-]*\n([^]*?)^```/m.exec(text)?.[1];
+  try {
+    return JSON.parse(fenced ?? text) as Json;
+  } catch {
+    const read = readJsonReply({ text, tool_calls: [], finish_reason: null }, MAX_DEPTH);
+    return 'value' in read ? read.value : text;
+  }
+}

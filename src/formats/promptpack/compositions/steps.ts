@@ -1,0 +1,97 @@
+import type { Formula } from '../../../core/contracts/formula.ts';
+import type { PlanNode } from '../../../core/contracts/plan-tree.ts';
+import type { JsonObject } from '../../../core/values/json.ts';
+import { observe } from '../checks/lower.ts';
+import type { PackLowering } from '../lowering.ts';
+import { toolName, toolNode } from '../prompts/tools.ts';
+import { lowerTurn } from '../prompts/turn.ts';
+import type { AgentStep, PromptStep, Step, ToolStep } from '../schema.ts';
+import { lowerBranch } from './branch.ts';
+import { TURN } from './functions.ts';
+import { fromTemplate, nodeId } from './outputs.ts';
+import { pathsIn } from './references.ts';
+import { loadSchema } from './schemas.ts';
+
+export interface Composing {
+  lowering: PackLowering;
+  variables: Formula | undefined;
+  /** The steps that have ended when this one starts. */
+  earlier: readonly Step[];
+  /** The fields that other steps read in each step's output. */
+  fieldsRead: ReadonlyMap<Step, ReadonlySet<string>>;
+}
+
+/** A model's step gives `{reply}`, a tool's its result, and a parallel one its branches' results by id. */
+export function lowerStep(step: Step, composing: Composing): PlanNode {
+  const attempts = step.modifiers.retry?.max_attempts ?? 1;
+  const node = lowerWork(step, composing);
+  return attempts > 1 ? { ...node, on_error: { ...node.on_error, attempts } } : node;
+}
+
+function lowerWork(step: Step, composing: Composing): PlanNode {
+  switch (step.kind) {
+    case 'prompt':
+    case 'agent':
+      return lowerModelStep(step, composing);
+    case 'tool':
+      return lowerToolStep(step, composing);
+    case 'branch':
+      return lowerBranch(step, composing.earlier);
+    case 'parallel':
+      return {
+        kind: 'graph',
+        id: nodeId(step),
+        nodes: step.branches.map((one) => lowerStep(one, composing)),
+      };
+  }
+}
+
+function lowerToolStep(step: ToolStep, { lowering, earlier }: Composing): PlanNode {
+  const { formula, names } = fromTemplate(earlier, step.args);
+  const node = toolNode(lowering, step.tool, { id: nodeId(step), args: formula });
+  // What another step gave may be a model's words, so a component holds it to a model's limits on paths.
+  const readsStep = pathsIn(step.args).some((path) => path.split('.')[0] !== 'input');
+  return { ...node, with: names, ...(node.kind === 'step' && { model_written: readsStep }) };
+}
+
+function lowerModelStep(step: PromptStep | AgentStep, composing: Composing): PlanNode {
+  const { lowering, variables, earlier } = composing;
+  const { formula: message, names } = fromTemplate(earlier, step.input ?? '${input}');
+  const { output, check } = replyShape(step, composing);
+  const { max_steps: maxRounds, tool_called: tool } = step.kind === 'agent' ? step.termination : {};
+  const isSettledAfter = tool !== undefined || check !== undefined;
+  const turn = lowerTurn(lowering, step.prompt_task, {
+    id: isSettledAfter ? TURN : nodeId(step),
+    message,
+    tools: step.kind === 'agent' ? (step.tools ?? []) : [],
+    ...(variables && { variables }),
+    ...(output && { output }),
+    ...(maxRounds !== undefined && { maxRounds }),
+    ...(tool !== undefined && { stopOn: [tool] }),
+  });
+  if (!isSettledAfter) return { ...turn, with: { ...names, ...turn.with } };
+  const given = { ...(tool !== undefined && { tool: toolName(tool) }), ...(check && { check }) };
+  const settle: PlanNode = {
+    kind: 'value',
+    id: 'reply',
+    value: { call: 'promptpack.step_reply', with: given },
+  };
+  return { kind: 'sequence', id: nodeId(step), with: names, nodes: [turn, settle] };
+}
+
+/** A model can be asked, and asked again, only for an object. Any other schema is checked afterwards. */
+function replyShape(
+  step: PromptStep | AgentStep,
+  { lowering, fieldsRead }: Composing,
+): { output?: JsonObject; check?: JsonObject } {
+  const file = step.output_schema;
+  const { schema } = file === undefined ? {} : loadSchema(lowering.host.folder, file);
+  if (schema) {
+    const isForObject = [schema.type ?? 'object'].flat().includes('object');
+    return isForObject ? { output: schema } : { check: { schema, file: file! } };
+  }
+  const fields = [...(fieldsRead.get(step) ?? [])];
+  if (file === undefined && fields.length === 0) return {};
+  // The fields are named to the model but not required, since a predicate may test whether one exists.
+  return { output: { type: 'object', properties: Object.fromEntries(fields.map((field) => [field, {}])) } };
+}
