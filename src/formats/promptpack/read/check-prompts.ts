@@ -13,7 +13,10 @@ export function* checkPrompts(pack: Place, declared: Declared): Iterable<ErrorDe
   for (const prompt of pack.at('prompts').fields()) {
     for (const tool of prompt.at('tools').items()) yield* mustName(tool, 'tool', callable(declared));
     const variables = prompt.at('variables').items();
-    yield* mustDiffer(variables.map((variable) => variable.at('name')), 'variable');
+    yield* mustDiffer(
+      variables.map((variable) => variable.at('name')),
+      'variable',
+    );
   }
 }
 
@@ -30,7 +33,9 @@ export function* checkAgents(pack: Place, declared: Declared): Iterable<ErrorDet
 export function* reviewPrompts(pack: Place, declared: Declared): Iterable<ErrorDetail> {
   for (const prompt of pack.at('prompts').fields()) {
     // A misspelt name here leaves the tool that was meant unblocked.
-    for (const tool of prompt.at('tool_policy', 'blocklist').items()) yield* mustName(tool, 'tool', callable(declared));
-    for (const variable of prompt.at('variables').items()) yield* mustName(variable.at('type'), 'type', VARIABLE_TYPES);
+    for (const tool of prompt.at('tool_policy', 'blocklist').items())
+      yield* mustName(tool, 'tool', callable(declared));
+    for (const variable of prompt.at('variables').items())
+      yield* mustName(variable.at('type'), 'type', VARIABLE_TYPES);
   }
 }

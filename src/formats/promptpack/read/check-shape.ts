@@ -45,7 +45,8 @@ export function checkShape(value: Json): Findings & { pack?: Pack } {
 /** zod would drop a `__proto__` key in silence, and overflow the stack on deep nesting. */
 function* findUnreadable(place: Place): Iterable<ErrorDetail> {
   if (place.key === '__proto__') yield place.finding('reserved_name', 'The name "__proto__" is reserved.');
-  else if (place.loc.length > MAX_DEPTH) yield place.finding('too_deep', `Nest at most ${MAX_DEPTH} levels deep.`);
+  else if (place.loc.length > MAX_DEPTH)
+    yield place.finding('too_deep', `Nest at most ${MAX_DEPTH} levels deep.`);
   else for (const part of [...place.fields(), ...place.items()]) yield* findUnreadable(part);
 }
 
@@ -87,18 +88,36 @@ function* checkToolNames(pack: Place): Iterable<ErrorDetail> {
     if (name.text === undefined || IDENTIFIER.test(name.text)) continue;
     const shown = JSON.stringify(name.text);
     yield IDENTIFIER.test(name.text.replaceAll(' ', ''))
-      ? name.finding('tool_name', `${shown} has a space.`, `The tool goes by its key, ${JSON.stringify(tool.key)}.`)
-      : name.finding('string_pattern_mismatch', `Expected a name of letters, digits and "_", but got ${shown}.`);
+      ? name.finding(
+          'tool_name',
+          `${shown} has a space.`,
+          `The tool goes by its key, ${JSON.stringify(tool.key)}.`,
+        )
+      : name.finding(
+          'string_pattern_mismatch',
+          `Expected a name of letters, digits and "_", but got ${shown}.`,
+        );
   }
 }
 
 /** A skill has two forms that are objects. Its problems are those of the form that the author meant. */
 function withSkillsReworded(pack: Place, problems: readonly ErrorDetail[]): ErrorDetail[] {
-  const skills = pack.at('skills').items().filter(({ value }) => isObject(value));
-  const others = problems.filter(({ loc }) => loc[0] !== 'skills' || !skills.some((skill) => skill.loc[1] === loc[1]));
+  const skills = pack
+    .at('skills')
+    .items()
+    .filter(({ value }) => isObject(value));
+  const others = problems.filter(
+    ({ loc }) => loc[0] !== 'skills' || !skills.some((skill) => skill.loc[1] === loc[1]),
+  );
   const reworded = skills.flatMap((skill) => {
-    const inline = skill.at('path').value === undefined && skill.fields().some(({ key }) => key in inlineSkillShape.shape);
-    return [...under(skill.loc, validate<unknown>(inline ? inlineSkillShape : pathSkillShape, skill.value).problems)];
+    const inline =
+      skill.at('path').value === undefined && skill.fields().some(({ key }) => key in inlineSkillShape.shape);
+    return [
+      ...under(
+        skill.loc,
+        validate<unknown>(inline ? inlineSkillShape : pathSkillShape, skill.value).problems,
+      ),
+    ];
   });
   return [...others, ...reworded];
 }

@@ -1,83 +1,90 @@
 import type { ErrorDetail } from '../../../core/errors/fabric-error.ts';
 import { nearNames, suggest } from '../../../core/errors/suggest.ts';
-import { cyclesAmong } from './cycles.ts';
+import { compileTemplate, type Template } from '../prompts/template.ts';
+import type { Pack, Prompt } from '../schema.ts';
 import type { Declared } from './declared.ts';
 import { mustName, type Place } from './place.ts';
 
-const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;
-
 /** What a workflow or a composition gives to a template. */
-const SUPPLIED = ['workflow_context', 'input'];
-
-interface Use {
-  place: Place;
-  root: string;
-  field: string | undefined;
-}
-
-function usesIn(place: Place): Use[] {
-  const paths = new Set([...(place.text ?? '').matchAll(PLACEHOLDER)].map(([, path]) => path!.trim()));
-  return [...paths].map((path) => {
-    const [root, field] = path.split(/[.[]/);
-    return { place, root: root!, field };
-  });
-}
+const SUPPLIED = ['workflow_context', 'input', 'artifacts'];
 
 function templatesOf(prompt: Place): Place[] {
-  const overrides = prompt.at('model_overrides').fields().flatMap((override) => override.fields());
-  return [prompt.at('system_template'), ...overrides];
+  const overrides = prompt.at('model_overrides').fields();
+  return [prompt.at('system_template'), ...overrides.flatMap((override) => override.fields())];
 }
 
-function allUses(pack: Place): Use[] {
-  return [...pack.at('prompts').fields().flatMap(templatesOf), ...pack.at('fragments').fields()].flatMap(usesIn);
+function variablesOf(prompt: Place): string[] {
+  return prompt
+    .at('variables')
+    .items()
+    .flatMap((variable) => variable.at('name').text ?? []);
 }
 
-function fragmentOf({ root, field }: Use): string | undefined {
-  return root === 'fragments' ? field : undefined;
-}
-
-export function* checkFragments(pack: Place, declared: Declared): Iterable<ErrorDetail> {
-  for (const use of allUses(pack)) {
-    const name = fragmentOf(use);
-    if (name !== undefined) yield* mustName(use.place, 'fragment', declared.fragments, name);
-  }
-  const includes = pack
+/** Compiles as a run does, from only those parts of a pack that a template needs, as the rest may be faulty. */
+function compile(
+  pack: Place,
+  template: Place,
+  variables: readonly string[],
+  emptied = new Set<unknown>(),
+): Template {
+  const fragments = pack
     .at('fragments')
     .fields()
-    .map((fragment) => [fragment.key, usesIn(fragment).flatMap((use) => fragmentOf(use) ?? [])] as const);
-  for (const cycle of cyclesAmong(new Map(includes))) {
-    yield pack.at('fragments', cycle[0]!).finding('fragment_cycle', `A fragment includes itself: ${cycle.join(' → ')}.`);
-  }
+    .map(({ key, text = '' }) => [key, emptied.has(key) ? '' : text]);
+  const syntax = pack.at('template_engine', 'syntax').text ?? '{{variable}}';
+  return compileTemplate(
+    { template_engine: { syntax }, fragments: Object.fromEntries(fragments) as Pack['fragments'] } as Pack,
+    { variables: variables.map((name) => ({ name })) } as Prompt,
+    template.text ?? '',
+    template.loc,
+  );
+}
+
+export function checkTemplates(pack: Place, declared: Declared): Iterable<ErrorDetail> {
+  if (!declared.fragments) return [];
+  const prompts = pack.at('prompts').fields();
+  const problems = new Map<string, ErrorDetail>();
+  // A faulty fragment is reported once, however many templates include it.
+  const reported = new Set<unknown>();
+  const check = (template: Place, variables: readonly string[]): void => {
+    for (const problem of compile(pack, template, variables, reported).problems) {
+      problems.set(JSON.stringify(problem), problem);
+      if (problem.loc[0] === 'fragments') reported.add(problem.loc[1]);
+    }
+  };
+  for (const prompt of prompts)
+    for (const template of templatesOf(prompt)) check(template, variablesOf(prompt));
+  const variables = prompts.flatMap(variablesOf);
+  for (const fragment of pack.at('fragments').fields()) check(fragment, variables);
+  return problems.values();
 }
 
 /** These only warn: the caller may give any variable, and an artifact with no value renders as empty. */
 export function* reviewTemplates(pack: Place): Iterable<ErrorDetail> {
   const states = pack.at('workflow', 'states').fields();
-  const artifacts = states.flatMap((state) => state.at('artifacts').fields().map(({ key }) => key));
-  for (const { place, root, field } of allUses(pack)) {
-    if (root === 'artifacts' && field !== undefined) yield* mustName(place, 'artifact', artifacts, field);
-  }
-  for (const prompt of pack.at('prompts').fields()) yield* findUndeclared(pack, prompt);
-}
-
-function* findUndeclared(pack: Place, prompt: Place): Iterable<ErrorDetail> {
-  const variables = prompt.at('variables').items().flatMap((variable) => variable.at('name').text ?? []);
-  const known = new Set([...variables, ...SUPPLIED, 'fragments', 'artifacts']);
-  const included = new Set<string>();
-  const uses = templatesOf(prompt).flatMap(usesIn);
-  for (const use of uses) {
-    const fragment = fragmentOf(use);
-    if (fragment !== undefined && !included.has(fragment)) {
-      included.add(fragment);
-      uses.push(...usesIn(pack.at('fragments', fragment)));
+  const artifacts = states.flatMap((state) =>
+    state
+      .at('artifacts')
+      .fields()
+      .map(({ key }) => key),
+  );
+  for (const prompt of pack.at('prompts').fields()) {
+    const variables = variablesOf(prompt);
+    for (const template of templatesOf(prompt)) {
+      const paths = compile(pack, template, variables).parts.filter((part) => typeof part !== 'string');
+      const read = paths.flatMap(([root, name]) =>
+        root === 'artifacts' && name !== undefined ? String(name) : [],
+      );
+      for (const name of new Set(read)) yield* mustName(template, 'artifact', artifacts, name);
+      for (const name of new Set(paths.map(([root]) => String(root)))) {
+        if (variables.includes(name) || SUPPLIED.includes(name)) continue;
+        yield template.finding(
+          'undeclared_variable',
+          `The template uses ${JSON.stringify(name)}, but its prompt declares no such variable.`,
+          suggest(name, nearNames(name, variables)) ??
+            'Declare it under "variables", or give it to every run.',
+        );
+      }
     }
-    if (known.has(use.root)) continue;
-    known.add(use.root);
-    const near = nearNames(use.root, variables);
-    yield use.place.finding(
-      'undeclared_variable',
-      `The prompt ${JSON.stringify(prompt.key)} uses ${JSON.stringify(use.root)}, but declares no such variable.`,
-      suggest(use.root, near) ?? 'Declare it under "variables", or give it to every run.',
-    );
   }
 }

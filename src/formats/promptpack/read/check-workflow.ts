@@ -24,16 +24,20 @@ export function* reviewWorkflow({ workflow, agents }: Pack): Iterable<ErrorDetai
   const reached = reachedFrom(workflow, [workflow.entry, ...entries]);
   for (const [name, state] of Object.entries(workflow.states)) {
     const place = states.at(name);
-    if (!reached.has(name)) yield place.finding('unreachable_state', `Nothing leads to the state ${JSON.stringify(name)}.`);
+    if (!reached.has(name))
+      yield place.finding('unreachable_state', `Nothing leads to the state ${JSON.stringify(name)}.`);
     yield* mustName(place.at('persistence'), 'persistence', ['persistent', 'transient']);
-    for (const [key, why] of idleKeys(state)) yield place.at(key).finding('ignored_key', `"${key}" has no effect ${why}.`);
+    for (const [key, why] of idleKeys(state))
+      yield place.at(key).finding('ignored_key', `"${key}" has no effect ${why}.`);
   }
   for (const cycle of unboundedLoops(workflow, reached)) {
-    yield states.at(cycle[0]!).finding(
-      'unbounded_loop',
-      `Nothing in the pack bounds the loop ${cycle.join(' → ')}.`,
-      'Set "max_visits" on one of its states, or "engine.budget.max_total_visits".',
-    );
+    yield states
+      .at(cycle[0]!)
+      .finding(
+        'unbounded_loop',
+        `Nothing in the pack bounds the loop ${cycle.join(' → ')}.`,
+        'Set "max_visits" on one of its states, or "engine.budget.max_total_visits".',
+      );
   }
 }
 
@@ -55,8 +59,10 @@ function* idleKeys(state: State): Iterable<[key: string, why: string]> {
   const composed = state.orchestration === 'composition';
   if (state.terminal && Object.keys(state.on_event).length > 0) yield ['on_event', 'in a terminal state'];
   if (state.on_max_visits !== undefined && !state.max_visits) yield ['on_max_visits', 'without "max_visits"'];
-  if (state.composition !== undefined && !composed) yield ['composition', 'unless "orchestration" is "composition"'];
-  if (state.prompt_task !== undefined && composed) yield ['prompt_task', 'in a state that runs a composition'];
+  if (state.composition !== undefined && !composed)
+    yield ['composition', 'unless "orchestration" is "composition"'];
+  if (state.prompt_task !== undefined && composed)
+    yield ['prompt_task', 'in a state that runs a composition'];
 }
 
 /** In the long run, a state with `max_visits` is only a way to its `on_max_visits`, and that only once over. */

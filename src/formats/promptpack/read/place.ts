@@ -47,9 +47,18 @@ export class Place {
 /** The names that may be referred to. Undefined when a fault in their declaration leaves them unknown. */
 export type Names = readonly string[] | undefined;
 
-export function* mustName(place: Place, noun: string, names: Names, name = place.text): Iterable<ErrorDetail> {
+export function* mustName(
+  place: Place,
+  noun: string,
+  names: Names,
+  name = place.text,
+): Iterable<ErrorDetail> {
   if (name === undefined || !names || names.includes(name)) return;
-  yield place.finding(`unknown_${noun}`, `There is no ${noun} ${JSON.stringify(name)}.`, suggest(name, names));
+  yield place.finding(
+    `unknown_${noun}`,
+    `There is no ${noun} ${JSON.stringify(name)}.`,
+    suggest(name, names),
+  );
 }
 
 export function* mustDiffer(places: readonly Place[], noun: string): Iterable<ErrorDetail> {

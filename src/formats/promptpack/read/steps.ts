@@ -20,7 +20,9 @@ export class Steps {
 
   constructor(composition: Place) {
     this.top = composition.at('steps').items();
-    this.holders = new Map(this.top.flatMap((top, index) => withBranches(top).map((step) => [step, index] as const)));
+    this.holders = new Map(
+      this.top.flatMap((top, index) => withBranches(top).map((step) => [step, index] as const)),
+    );
     this.all = [...this.holders.keys()];
     const ids = this.all.map((step) => step.at('id').text ?? '');
     this.ids = ids.length > 0 && ids.every((id) => IDENTIFIER.test(id)) ? ids : undefined;
