@@ -97,7 +97,7 @@ export class AgentSkills {
   }
 }
 
-function parseLeniently(file: string, text: string): SpecFile {
+export function parseLeniently(file: string, text: string): SpecFile {
   try {
     return parseFrontmatter(file, text);
   } catch (error) {

@@ -12,13 +12,13 @@ export interface PackLowering {
   options: FormatOptions;
   /** Adds a function to the program's tools, for a `tool` node of that name. */
   useTool(name: string, fn: ToolFunction): void;
+  /** Notes that a component is bound, which may read the run's inputs. */
+  useComponent(): void;
   /** Something that stops the run before it starts. Lowering goes on, so that all are told at once. */
   report(problem: ErrorDetail): void;
   warn(warning: ErrorDetail): void;
   /** Has a prompt's variables checked before the run, but for those that the run itself supplies. */
   usePrompt(key: string, supplied: readonly string[]): void;
-  /** The agent members at work here, the outermost first. */
-  members: readonly string[];
   /** An agent member's work on a message, or undefined where delegation has reached its bound. */
   delegate(member: string, message: Formula): PlanNode | undefined;
 }
