@@ -40,7 +40,7 @@ export async function attemptCall(place: Place, purpose: Purpose, request: Model
   const { run, frame } = place;
   const refusal = refusalOf(place, request);
   if (refusal) return { error: refusal.toJSON() };
-  const sent: ModelRequest = run.holdsBack ? { ...request, reveal: 'nothing' } : request;
+  const sent: ModelRequest = run.onRelease ? { ...request, reveal: 'nothing' } : request;
   for (let stepDowns = 0; ; stepDowns++) {
     run.emit({ type: 'model_called', path: frame.path, purpose, model: request.model });
     const called = await perform(place, 'model', sent, purpose);

@@ -4,6 +4,7 @@ import type { Message } from '../contracts/model.ts';
 import { errorFrom, type ErrorDetail } from '../errors/fabric-error.ts';
 import { formatExpression } from '../expressions/format.ts';
 import type { Outcome } from '../runtime/effects.ts';
+import { onceReleased } from '../runtime/hold-back.ts';
 import { perform } from '../runtime/place.ts';
 import type { Resolver } from '../runtime/scope.ts';
 import type { Json } from '../values/json.ts';
@@ -96,7 +97,8 @@ export class Context<Tool extends { name: string }> {
     const sources = this.#injections.flatMap(({ content }) =>
       content && 'recall' in content ? [content.recall] : [],
     );
-    for (const source of writersAmong(sources)) await remember(source, { ...this.site, reply });
+    for (const source of writersAmong(sources))
+      await onceReleased(this.site.place, () => remember(source, { ...this.site, reply }));
   }
 
   async #activate({ round, returned, transcript }: Round): Promise<Active<Tool>[]> {

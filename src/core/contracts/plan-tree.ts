@@ -8,6 +8,8 @@ export const PLAN_TREE_VERSION = 1;
 export interface PlanTree {
   version: typeof PLAN_TREE_VERSION;
   root: GraphNode | SequenceNode;
+  /** The field of a sequence's result that holds the run's answer, as text. */
+  answer?: string;
 }
 
 interface NodeBase {
@@ -100,7 +102,7 @@ export interface SequenceNode extends NodeBase {
   on_failure?: 'fail' | 'partial' | 'rollback';
   /** With no node finished it is skipped. Otherwise its result would be null. */
   or_skip?: boolean;
-  /** What models say in it is not streamed, and is told only if it finishes. The journal keeps it either way. */
+  /** What models say in it is not streamed, and is told or remembered only if it finishes. The journal keeps it. */
   hold_back?: boolean;
 }
 

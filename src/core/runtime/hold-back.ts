@@ -3,7 +3,7 @@ import { isFinished, type NodeOutcome } from './outcome.ts';
 import type { Place } from './place.ts';
 
 /**
- * Keeps replies, and the steps that read them, from listeners until the work has finished. If it does not
+ * Keeps replies, and the steps that read them, from listeners and memory until the work has finished. If it does not
  * finish, they leave the steps' records too. What a model's tools did has happened, and is told as usual.
  */
 export async function holdBack(
@@ -21,14 +21,22 @@ export async function holdBack(
     else run.emit(event.type === 'reply_rejected' ? { ...event, problems: [] } : event);
   };
 
+  const onRelease: (() => Promise<void>)[] = [];
   let isReleased = false;
   try {
-    const outcome = await work({ ...place, run: { ...run, emit, holdsBack: true } });
+    const outcome = await work({ ...place, run: { ...run, emit, onRelease } });
     isReleased = isFinished(outcome);
+    for (const deferred of isReleased ? onRelease : []) await onceReleased(place, deferred);
     return isReleased ? outcome : { ...outcome, parts: undefined, members: undefined };
   } finally {
     for (const event of waiting) run.emit(isReleased ? event : { ...event, result: null });
     for (const { step } of isReleased ? [] : frame.all())
       if (step && isHeld(step.path)) Object.assign(step, { result: null, params: {} });
   }
+}
+
+/** Does the work now, unless replies are being held back. */
+export async function onceReleased({ run }: Place, work: () => Promise<void>): Promise<void> {
+  if (run.onRelease) run.onRelease.push(work);
+  else await work();
 }

@@ -10,8 +10,8 @@ export interface Run {
   port: EffectPort;
   /** For progress only: nothing may depend on it. */
   emit(event: RunEvent): void;
-  /** Whether replies are kept from being streamed. */
-  holdsBack?: boolean;
+  /** Present while replies are held back: what to do once they are released. */
+  onRelease?: (() => Promise<void>)[];
 }
 
 /** Where in which run some work is done. */

@@ -45,7 +45,7 @@ export function withChecks(
   };
 }
 
-/** Nodes to put after a step in a sequence, whose result they leave alone. They run whatever the evals' triggers. */
+/** Nodes to put after a step in a sequence, whose result they leave alone. A trigger only says whether to sample. */
 export function observe(lowering: PackLowering, evalIds: readonly string[], subject: Formula): PlanNode[] {
   const named = (lowering.pack.evals ?? []).filter(({ id, enabled }) => enabled && evalIds.includes(id));
   return evalNodes(lowering, `step_${EVALS_ID}`, named, subject);

@@ -5,7 +5,7 @@ const FINDERS: Record<string, (text: string) => boolean> = {
   'an email address': (text) => /[\p{L}\p{N}_+-]@(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2}/u.test(text),
   'a social security number': (text) => /(?<![\d-])\d{3}-\d{2}-\d{4}(?!-?\d)/.test(text),
   'a phone number': (text) =>
-    /(?<![\w.])(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-.]\d{4}(?!\d)|(?<!\w)\+\d(?:[ ()-]{0,2}\d){8,14}(?!\d)/.test(
+    /(?<![\w.])(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4}(?!\d)|(?<!\w)\+\d(?:[ ()-]{0,2}\d){8,14}(?!\d)/.test(
       text,
     ),
   'a card number': (text) =>
