@@ -5,9 +5,11 @@ import { FabricError } from '../errors/fabric-error.ts';
 import { execute } from '../runtime/executor.ts';
 import { finished, isFault, isFinished, producerOf, type Finished, type Values } from '../runtime/outcome.ts';
 import type { Place } from '../runtime/place.ts';
+import { valueAt } from '../values/json.ts';
 import { answerByRules, answerOfStep } from './answers/by-rules.ts';
 import { NO_ANSWER, quoteAnswer } from './answers/compose.ts';
 import { outline } from './answers/outline.ts';
+import { retell } from './answers/retell.ts';
 import { agentFailure } from './kinds/assignment.ts';
 import { errorsIn, statusOf } from './kinds/run-plan.ts';
 import { runAgent } from './run-agent.ts';
@@ -38,9 +40,10 @@ export async function runTree(place: Place, target: TreeTarget, inputs: Values):
   }
   if (isFault(outcome)) return agentFailure(outcome.error);
   if (!isFinished(outcome)) return { status: 'ok', answer: NO_ANSWER, outputs, output: null, errors: [] };
+  const told = target.tree.answer ? valueAt(outcome.result, [target.tree.answer]) : undefined;
   return {
     status: 'ok',
-    answer: await answerOf(place, outcome),
+    answer: typeof told === 'string' ? retell(told, outcome) : await answerOf(place, outcome),
     outputs,
     output: outcome.result,
     errors: [],

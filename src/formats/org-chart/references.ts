@@ -34,12 +34,25 @@ export function* pathsIn(template: Json): Iterable<{ loc: readonly Key[]; path: 
   }
 }
 
+/** Why a path can have no value in top-level step `top`, if that is certain. */
+export function faultOf(path: string, top: number): 'unknown' | 'forward' | undefined {
+  const [variable = ''] = keysOf(path);
+  const step = stepNumber(variable);
+  if (step === undefined) return variable === 'input' ? undefined : 'unknown';
+  return step < top ? undefined : 'forward';
+}
+
 /** Top-level step N is the node `step_N`, which is in scope only once it has ended. */
 export function lookUp(state: State, path: string): Json | undefined {
   const [variable = '', ...keys] = keysOf(path);
   const step = stepNumber(variable);
   if (step !== undefined) return fieldAt(state[`step_${step}`], keys);
   return variable === 'input' ? fieldAt(state.payload, keys) : undefined;
+}
+
+export function missing(state: State, paths: readonly string[]): string[] {
+  const absent = paths.filter((path) => lookUp(state, path) === undefined);
+  return absent.map((path) => `\${${path}} has no value, so it is empty.`);
 }
 
 /** In one pass, so that a `${…}` inside a value stays text. */

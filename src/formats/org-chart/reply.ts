@@ -34,7 +34,9 @@ const ALIASES = new Map([
 ]);
 
 export function isReply(value: Json | undefined): value is Reply & JsonObject {
-  return isObject(value) && ['role', 'instance', 'agent', 'text'].every((key) => typeof value[key] === 'string');
+  return (
+    isObject(value) && ['role', 'instance', 'agent', 'text'].every((key) => typeof value[key] === 'string')
+  );
 }
 
 export function* repliesIn(value: Json | undefined): Iterable<Reply> {

@@ -38,7 +38,12 @@ export function askRole(lowering: ChartLowering, role: string, asking: Asking): 
           ...(tools.length > 0 && { tools }),
         };
   const reply = { call: 'org-chart.reply', with: { worker, from, ...(decides && { decides }) } };
-  return { kind: 'sequence', id, with: { task }, nodes: [work, { kind: 'value', id: 'reply', value: reply }] };
+  return {
+    kind: 'sequence',
+    id,
+    with: { task },
+    nodes: [work, { kind: 'value', id: 'reply', value: reply }],
+  };
 }
 
 function systemOf({ chart }: ChartLowering, id: string): Formula {

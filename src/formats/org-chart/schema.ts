@@ -86,7 +86,11 @@ const role = z.strictObject({
     })
     .optional(),
   confidence: z
-    .strictObject({ accept: share.default(0.8), retryBelow: share.optional(), escalateBelow: share.optional() })
+    .strictObject({
+      accept: share.default(0.8),
+      retryBelow: share.optional(),
+      escalateBelow: share.optional(),
+    })
     .optional(),
   verify: verify.optional(),
 });
@@ -127,7 +131,12 @@ const step: z.ZodType<Step> = z.lazy(() =>
 
 const input = z.preprocess(
   (value) => (typeof value === 'string' ? { type: value } : (value ?? {})),
-  z.strictObject({ type: text, description: text, default: json.optional(), required: z.boolean().optional() }),
+  z.strictObject({
+    type: text,
+    description: text,
+    default: json.optional(),
+    required: z.boolean().optional(),
+  }),
 );
 
 export const chartSchema = z.strictObject({
@@ -137,7 +146,10 @@ export const chartSchema = z.strictObject({
   structure: z.strictObject({
     name: text,
     description: text,
-    roles: z.record(z.string(), z.preprocess((value) => value ?? {}, role)),
+    roles: z.record(
+      z.string(),
+      z.preprocess((value) => value ?? {}, role),
+    ),
     routing: z.array(rule).default([]),
     escalation: escalation.optional(),
   }),

@@ -38,13 +38,15 @@ export function templatesOf(step: Step): Record<string, Json> {
   return 'subject' in step ? { subject: step.subject ?? null } : {};
 }
 
+/** The paths into the input that steps send to roles. */
+export function inputPaths(chart: Chart): string[] {
+  const paths = stepsOf(chart).flatMap(({ step }) => [...pathsIn(templatesOf(step))].map(({ path }) => path));
+  return [...new Set(paths)].filter((path) => keysOf(path)[0] === 'input');
+}
+
 /** The declared inputs that no step reads. Null stands for the whole input, when none is declared or read. */
 export function unusedInputs(chart: Chart): string[] | null {
-  const steps = stepsOf(chart).map(({ step }) => step);
-  const read = steps
-    .flatMap((step) => [...pathsIn(templatesOf(step))])
-    .map(({ path }) => keysOf(path))
-    .filter(([variable]) => variable === 'input');
+  const read = inputPaths(chart).map(keysOf);
   const declared = Object.keys(chart.workflow.input);
   if (declared.length === 0 && read.length === 0) return null;
   return declared.filter((name) => !read.some(([, key = name]) => key === name));

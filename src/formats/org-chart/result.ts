@@ -1,0 +1,64 @@
+import type { State } from '../../core/contracts/program.ts';
+import { isList, type Json } from '../../core/values/json.ts';
+import { lookUp, missing } from './references.ts';
+import { asText, isReply, repliesIn, SELF_REPORTED, type Reply, type Worker } from './reply.ts';
+
+export type ChartResult = {
+  output: Json;
+  /** The output for people, with who worked on it. */
+  text: string;
+  roles: string[];
+  agents_used: Worker[];
+  /** The mean over the replies that have one. */
+  confidence: number | null;
+  /** What those confidences rest on, such as `self-reported`. */
+  confidence_sources: string[];
+  warnings: string[];
+};
+
+/** `output` and `inputs` are paths. */
+export type Summing = { output: string; inputs: string[]; roles: string[] };
+
+/** The replies so far, in order. What an aggregate made of them is not counted again. */
+export function repliesSoFar(state: State): Reply[] {
+  const ids = Object.keys(state).filter((id) => /^step(?:_\d+)+$/.test(id));
+  const replies = ids.flatMap((id) => [...repliesIn(state[id])]);
+  return replies.filter((reply) => !('aggregated' in reply));
+}
+
+export function sumUp(state: State, { output: path, inputs, roles }: Summing): ChartResult {
+  const output = lookUp(state, path) ?? null;
+  const replies = repliesSoFar(state);
+  const workers = replies.flatMap((reply) => [...(reply.consulted ?? []), reply]);
+  const used = new Map(workers.map(({ role, instance, agent }) => [instance, { role, instance, agent }]));
+  const confidence = meanConfidence(replies);
+  const sources = [...new Set(rated(replies).map((reply) => reply.confidence_source ?? SELF_REPORTED))];
+  const team = [...used.values()].map(({ instance, agent }) => `${instance} (${agent})`).join(', ');
+  const footer = [
+    team && `Team: ${team}.`,
+    confidence !== null && `Mean confidence: ${confidence.toFixed(2)} (${sources.join(', ')}).`,
+  ];
+  return {
+    output,
+    text: [textOf(output), footer.filter(Boolean).join(' ')].filter(Boolean).join('\n\n'),
+    roles,
+    agents_used: [...used.values()],
+    confidence,
+    confidence_sources: sources,
+    warnings: [...replies.flatMap(({ warnings = [] }) => warnings), ...missing(state, [...inputs, path])],
+  };
+}
+
+export function meanConfidence(replies: readonly Reply[]): number | null {
+  const scores = rated(replies).map(({ confidence }) => confidence!);
+  return scores.length > 0 ? scores.reduce((sum, score) => sum + score) / scores.length : null;
+}
+
+function rated(replies: readonly Reply[]): Reply[] {
+  return replies.filter(({ confidence }) => typeof confidence === 'number');
+}
+
+function textOf(output: Json): string {
+  if (isList(output)) return output.map(textOf).filter(Boolean).join('\n\n');
+  return isReply(output) ? output.text : asText(output);
+}
