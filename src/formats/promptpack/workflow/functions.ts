@@ -26,6 +26,7 @@ type Turn = { reply: Json; calls: { tool: string; result: JsonObject }[] };
 export type Output = {
   state: string;
   reply: Json;
+  calls: Json[];
   artifacts: JsonObject;
   transitions: { from: string; event: string; to: string; instead_of?: string; artifacts: JsonObject }[];
 };
@@ -41,11 +42,13 @@ function awaitedIn(state: State, { awaits }: Given): Awaited {
 function workOf(state: State, given: Given): Happened {
   const work = state[NAMES.work]!;
   if (given.composes)
-    return { reply: work, writes: [], event: eventIn(work, given.awaits), context: asText(work) };
+    return { reply: work, calls: [], writes: [], event: eventIn(work, given.awaits), context: asText(work) };
   const { reply, calls } = work as Turn;
-  const made = (name: string): JsonObject[] => calls.flatMap(({ tool, result }) => (tool === name ? [result] : []));
+  const made = (name: string): JsonObject[] =>
+    calls.flatMap(({ tool, result }) => (tool === name ? [result] : []));
   const { event, context } = (made(TRANSITION)[0] ?? {}) as Partial<Happened>;
-  return { reply, writes: made(SET_ARTIFACT) as Happened['writes'], event, context };
+  const others = calls.filter(({ tool }) => tool !== TRANSITION && tool !== SET_ARTIFACT);
+  return { reply, calls: others, writes: made(SET_ARTIFACT) as Happened['writes'], event, context };
 }
 
 /** The event that a composition's output names. If it names none, a state's only event. */
@@ -69,7 +72,11 @@ function pause(state: State, given: Given): Json {
   if (event !== undefined) return { waits: false };
   const awaited = awaitedIn(state, given);
   const artifacts = written(positionIn(state).artifacts, writes, given.append);
-  return { waits: true, text: questionFor(awaited, asText(reply ?? '')), details: { ...awaited, reply, artifacts } };
+  return {
+    waits: true,
+    text: questionFor(awaited, asText(reply ?? '')),
+    details: { ...awaited, reply, artifacts },
+  };
 }
 
 function transition(state: State, given: Given): Position {
@@ -95,9 +102,19 @@ function describeLimit(spent: Limit): { loc: string[]; msg: string; hint: string
   }
   return {
     loc: ['workflow', 'engine', 'budget', 'max_total_visits'],
-    msg: name === 'max_turns' ? `The workflow has had ${limit} turns.` : `The budget ${name} = ${limit} is spent.`,
+    msg:
+      name === 'max_turns'
+        ? `The workflow has had ${limit} turns.`
+        : `The budget ${name} = ${limit} is spent.`,
     hint: 'Raise workflow.engine.budget.max_total_visits in the pack.',
   };
+}
+
+/** Every turn, with the message that came before it, for evals to score. */
+function session(state: State): Json {
+  const turns = state[NAMES.loop] as Position[];
+  const messages = [state[NAMES.opening], ...turns.map(({ message }) => message)];
+  return turns.map(({ reply, calls }, index) => ({ message: messages[index] ?? null, reply, calls }));
 }
 
 function output(state: State, entry: Json): Output {
@@ -106,9 +123,12 @@ function output(state: State, entry: Json): Output {
   return {
     state: last.state,
     reply: turns.findLast(({ reply }) => reply !== '')?.reply ?? '',
+    calls: turns.flatMap(({ calls }) => calls),
     artifacts: last.artifacts,
     transitions: turns.flatMap(({ from, event, state: to, instead_of: full, artifacts }) =>
-      from === undefined ? [] : { from, event: event!, to, ...(full !== undefined && { instead_of: full }), artifacts },
+      from === undefined
+        ? []
+        : { from, event: event!, to, ...(full !== undefined && { instead_of: full }), artifacts },
     ),
   };
 }
@@ -118,5 +138,6 @@ export const workflowFunctions = {
   'promptpack.workflow.pause': (state, given) => pause(state, given as Given),
   'promptpack.workflow.transition': (state, given) => transition(state, given as Given),
   'promptpack.workflow.stop': stop,
+  'promptpack.workflow.session': session,
   'promptpack.workflow.output': output,
 } satisfies Record<string, PureFunction>;

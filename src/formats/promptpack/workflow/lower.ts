@@ -23,14 +23,23 @@ const VARIABLES: Formula = {
   },
 };
 
-/** A loop with one turn in each iteration. Its result is `{state, reply, artifacts, transitions}`. */
-export function lowerWorkflow(lowering: PackLowering, entry: string, message = USER_MESSAGE): PlanNode {
+/**
+ * A loop with one turn in each iteration. Its result is `{state, reply, calls, artifacts, transitions}`.
+ * `closing` makes the nodes that follow the loop, such as session evals, from the list of all its turns.
+ */
+export function lowerWorkflow(
+  lowering: PackLowering,
+  entry: string,
+  message = USER_MESSAGE,
+  closing: (session: Formula) => PlanNode[] = () => [],
+): PlanNode {
   return {
     kind: 'sequence',
     id: 'run',
     with: { [NAMES.opening]: message },
     nodes: [
       lowerLoop(lowering, lowering.pack.workflow!, entry),
+      ...closing(call('promptpack.workflow.session')),
       { kind: 'value', id: 'output', value: call('promptpack.workflow.output', entry), overtime: true },
     ],
   };

@@ -19,6 +19,8 @@ export type Rules = {
 /** What a turn and the caller brought about. */
 export type Happened = {
   reply: Json;
+  /** Those of the pack's own tools. */
+  calls: Json[];
   writes: { name: string; value: Json }[];
   event?: string | undefined;
   context?: string | undefined;
@@ -42,6 +44,7 @@ export type Position = {
   visits: Record<string, number>;
   context: string;
   reply: Json;
+  calls: Json[];
   message?: string;
   /** Whether the conversation starts afresh. */
   reset?: true;
@@ -51,18 +54,27 @@ export type Position = {
 };
 
 export function startAt(state: string): Position {
-  return { state, artifacts: {}, visits: { [state]: 1 }, context: '', reply: null, status: 'running' };
+  return {
+    state,
+    artifacts: {},
+    visits: { [state]: 1 },
+    context: '',
+    reply: null,
+    calls: [],
+    status: 'running',
+  };
 }
 
 /** The position after the turn numbered `turn`, from 1. */
 export function advance(before: Position, happened: Happened, rules: Rules, turn: number): Position {
-  const { reply, event, message } = happened;
+  const { reply, calls, event, message } = happened;
   const stayed: Position = {
     state: before.state,
     artifacts: written(before.artifacts, happened.writes, rules.append),
     visits: before.visits,
     context: before.context,
     reply,
+    calls,
     ...(message !== undefined && { message }),
     status: 'running',
   };
