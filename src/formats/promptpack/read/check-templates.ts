@@ -1,12 +1,13 @@
 import type { ErrorDetail } from '../../../core/errors/fabric-error.ts';
 import { nearNames, suggest } from '../../../core/errors/suggest.ts';
+import { WORKFLOW_VALUES } from '../prompts/render.ts';
 import { compileTemplate, type Template } from '../prompts/template.ts';
 import type { Pack, Prompt } from '../schema.ts';
 import type { Declared } from './declared.ts';
 import { mustName, type Place } from './place.ts';
 
-/** What a workflow or a composition gives to a template. */
-const SUPPLIED = ['workflow_context', 'input', 'artifacts'];
+/** What the run itself gives to a template. */
+const SUPPLIED = ['input', ...WORKFLOW_VALUES];
 
 function templatesOf(prompt: Place): Place[] {
   const overrides = prompt.at('model_overrides').fields();
