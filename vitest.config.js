@@ -10,6 +10,7 @@ export default defineConfig({
     alias: [
       { find: /^heddle$/, replacement: source('src/index.ts') },
       { find: /^heddle\/builder$/, replacement: source('src/builder.ts') },
+      { find: /^heddle\/formats$/, replacement: source('src/formats.ts') },
       { find: /^heddle\/table$/, replacement: source('domains/table/index.ts') },
       { find: /^heddle\/testing$/, replacement: source('src/testing.ts') },
     ],

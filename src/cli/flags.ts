@@ -48,7 +48,20 @@ export interface VerifyFlags extends GlobalFlags {
   workflow?: string;
 }
 
-export interface ResumeFlags extends GlobalFlags {
+/** What the host lends to a PromptPack or an org-chart, and what it wants back. */
+export interface DocumentFlags {
+  tools?: string;
+  bind?: string[];
+  allowCommands?: boolean;
+  seed?: string;
+  metrics?: string;
+}
+
+export interface LintFlags extends GlobalFlags, DocumentFlags {
+  plan?: boolean;
+}
+
+export interface ResumeFlags extends GlobalFlags, DocumentFlags {
   answer?: string;
   question?: string;
   workflow?: string;
@@ -77,6 +90,24 @@ export function addWorkflowFlag(command: Command): Command {
     '--workflow <FILE[#export]>',
     "the module of the run's workflow, which is loaded and so must be trusted",
   );
+}
+
+export function addHostFlags(command: Command): Command {
+  return command
+    .option('--tools <MODULE>', "a PromptPack's tools, validators and evals, as named exports")
+    .option('--allow-commands', "let an org-chart's command oracles run");
+}
+
+export function addBindFlag(command: Command): Command {
+  return command.option(
+    '--bind <tool=NAME>',
+    "bind a PromptPack's tool to a component or an export",
+    collect,
+  );
+}
+
+export function addMetricsFlag(command: Command): Command {
+  return command.option('--metrics <FILE>', "write a PromptPack's eval scores as Prometheus text");
 }
 
 /** Lets a flag be repeated. */

@@ -3,8 +3,9 @@ import type { RunResult } from '../core/contracts/run.ts';
 import type { RunOptions } from '../fabric/fabric.ts';
 import { EXIT_STATUS } from './exit-status.ts';
 import { reportFailure } from './failure.ts';
-import type { GlobalFlags } from './flags.ts';
+import type { DocumentFlags, GlobalFlags } from './flags.ts';
 import type { OutRequest } from './out/destinations.ts';
+import { checkMetricsFile, writeMetrics } from './out/metrics.ts';
 import { startProgress } from './output/progress.ts';
 import { printResult } from './output/result.ts';
 import { print, printError, printJson } from './output/streams.ts';
@@ -19,14 +20,16 @@ type Controls = Required<Pick<RunOptions, 'signal' | 'onEvent'>>;
 /** Starts a run with live progress and Ctrl-C, prints its result, and returns the exit status. */
 export async function perform(
   start: (controls: Controls) => Promise<RunResult>,
-  flags: GlobalFlags,
+  flags: GlobalFlags & DocumentFlags,
   out?: OutRequest,
   resumeWords = (result: RunResult): string[] => [result.run_id],
 ): Promise<number> {
+  if (flags.metrics !== undefined) checkMetricsFile(flags.metrics);
   const result = await watch(start);
   if (flags.json) printJson(result);
   else printResult(result, [...resumeWords(result), ...(flags.fabric ? ['--fabric', flags.fabric] : [])]);
   if (result.status === 'cancelled') sayHowToResume(result.run_id);
+  if (flags.metrics !== undefined) await writeMetrics(result, flags.metrics);
   const status = wasMisused(result) ? EXIT_STATUS.usage : EXIT_STATUS[result.status];
   return out && result.status !== 'paused' ? Math.max(status, await deliver(result, out, flags)) : status;
 }

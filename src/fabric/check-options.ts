@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { errorFrom } from '../core/errors/fabric-error.ts';
 import { validate } from '../core/errors/validate.ts';
+import type { HostOptions } from './documents/host-code.ts';
+import type { DocumentOptions } from './documents/open-document.ts';
 import type { ProgramOptions } from './programs/start-program.ts';
 import type { ResumeOptions, RunOptions } from './run-options.ts';
 import type { FabricOptions } from './workspace.ts';
@@ -48,6 +50,21 @@ export const ASK_OPTIONS: Shape<RunOptions> = {
   ...CONTROLS,
 };
 
+const functions = z.record(text, CONTROLS.onEvent);
+
+const HOST_OPTIONS: Shape<HostOptions> = {
+  tools: z.union([text, functions], "Expected functions by name, or a module's path."),
+  validators: functions,
+  evals: functions,
+  allowCommands: z.boolean(),
+};
+
+export const DOCUMENT_OPTIONS: Shape<DocumentOptions> = {
+  ...HOST_OPTIONS,
+  bind: z.record(text, text),
+  seed: z.int().min(0),
+};
+
 export const RUN_OPTIONS: Shape<ProgramOptions> = {
   ...ASK_OPTIONS,
   payload: z.unknown(),
@@ -59,6 +76,7 @@ export const RESUME_OPTIONS: Shape<ResumeOptions> = {
   answer: z.unknown(),
   question: text,
   program: workflowOrModule,
+  ...HOST_OPTIONS,
   ...CONTROLS,
 };
 

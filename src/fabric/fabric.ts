@@ -3,7 +3,16 @@ import type { Plan } from '../core/contracts/plan.ts';
 import type { Program } from '../core/contracts/program.ts';
 import type { ProgramResult, RunResult } from '../core/contracts/run.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
-import { ASK_OPTIONS, checkOptions, FABRIC_OPTIONS, RESUME_OPTIONS, RUN_OPTIONS } from './check-options.ts';
+import {
+  ASK_OPTIONS,
+  checkOptions,
+  DOCUMENT_OPTIONS,
+  FABRIC_OPTIONS,
+  RESUME_OPTIONS,
+  RUN_OPTIONS,
+} from './check-options.ts';
+import { findDocument } from './documents/document-ref.ts';
+import type { DocumentOptions } from './documents/open-document.ts';
 import { isModuleRef, openProgram } from './programs/open-program.ts';
 import { startProgram, type ProgramOptions } from './programs/start-program.ts';
 import { resumeRun } from './resume-run.ts';
@@ -27,10 +36,13 @@ export interface Fabric {
   /** Runs a workflow. */
   run<Payload, Output>(
     program: Program<Payload, Output>,
-    options?: RunOptions & { payload?: NoInfer<Payload>; instruction?: string | undefined },
+    options?: Omit<ProgramOptions, 'payload'> & { payload?: NoInfer<Payload> },
   ): Promise<ProgramResult<Output>>;
-  /** Runs a skill or an agent by name, a plan or its JSON file, or a module's workflow as `FILE[#export]`. */
-  run(target: string | Plan, options?: ProgramOptions): Promise<RunResult>;
+  /**
+   * Runs a skill or an agent by name, a plan or its JSON file, a module's workflow as `FILE[#export]`,
+   * or a PromptPack or an org-chart as `FILE[#name]`.
+   */
+  run(target: string | Plan, options?: ProgramOptions & DocumentOptions): Promise<RunResult>;
   /**
    * Goes on with a paused, cancelled or crashed run: an id, its start, `last`, or a bundle's path.
    * A finished run gives its result, and so does a paused one that is given no answer.
@@ -65,8 +77,18 @@ async function resume(workspace: Workspace, ref: string, options: ResumeOptions)
   return resumeRun(workspace, ref, options);
 }
 
-async function run(workspace: Workspace, target: Target, options: ProgramOptions): Promise<RunResult> {
-  checkOptions('run', RUN_OPTIONS, options);
+async function run(
+  workspace: Workspace,
+  target: Target,
+  options: ProgramOptions & DocumentOptions,
+): Promise<RunResult> {
+  const chosen = typeof target === 'string' ? await findDocument(workspace, target) : undefined;
+  checkOptions('run', { ...RUN_OPTIONS, ...(chosen && DOCUMENT_OPTIONS) }, options);
+  if (chosen || (isProgram(target) && target.origin)) {
+    const { openDocument, startDocument } = await import('./documents/start-document.ts');
+    const opened = chosen ? await openDocument(workspace, chosen, options) : { program: target as Program };
+    return startDocument(workspace, opened, options);
+  }
   if (isProgram(target) || (typeof target === 'string' && isModuleRef(target))) {
     return startProgram(workspace, await openProgram(workspace, target), options);
   }

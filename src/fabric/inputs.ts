@@ -112,7 +112,7 @@ function nearFile(file: string): string | undefined {
   return suggest(basename(file), nearNames(basename(file), names));
 }
 
-function checkSize({ specs }: Workspace, file: string, bytes: number): void {
+export function checkSize({ specs }: Workspace, file: string, bytes: number): void {
   const limit = specs.spec.limits.input_bytes;
   if (bytes <= limit) return;
   const msg = `The input has ${bytes} bytes, and the limit is ${limit}.`;

@@ -76,7 +76,7 @@ async function goOn(workspace: Workspace, held: HeldRun, options: ResumeOptions)
   const { journal: earlier, blobs, checkpoint } = held;
   const { start, effects } = earlier;
   const spec = checkpoint?.spec ?? (JSON.parse(Buffer.from(blobs.get(start.spec)).toString()) as FabricSpec);
-  const program = await programOf(workspace, held, options);
+  const program = await programOf(workspace, held, spec, options);
   const workshop = workshopOf(
     workspace,
     spec,
@@ -104,14 +104,21 @@ async function goOn(workspace: Workspace, held: HeldRun, options: ResumeOptions)
 async function programOf(
   workspace: Workspace,
   { journal: { start }, checkpoint }: HeldRun,
-  { program: given }: ResumeOptions,
+  spec: FabricSpec,
+  options: ResumeOptions,
 ): Promise<ProgramCode & { file?: string | undefined }> {
+  const { program: given, tools, validators, evals } = options;
   const { target } = start.request;
   if (target.kind !== 'tree' || (!target.code && given === undefined)) return NO_PROGRAM;
   const ownRunId =
     checkpoint && !listRunIds(workspace.home).includes(start.run_id) ? undefined : start.run_id;
-  const kept = given === undefined && ownRunId !== undefined && workspace.unfinished.get(ownRunId);
+  const namesCode = (given ?? tools ?? validators ?? evals) !== undefined;
+  const kept = !namesCode && ownRunId !== undefined && workspace.unfinished.get(ownRunId);
   if (kept) return kept;
+  if (target.origin && given === undefined) {
+    const { storedCode } = await import('./documents/stored-code.ts');
+    return storedCode(workspace, { target, origin: target.origin, spec, ownRunId }, options);
+  }
   const found = await findProgram(workspace, { target, given, ownRunId });
   if (!found) throw FabricError.of('usage', missingProgram(target));
   const { program, file } = found;

@@ -8,6 +8,7 @@ import type { Budget } from '../core/contracts/settings.ts';
 import { FabricError, under } from '../core/errors/fabric-error.ts';
 import { validate } from '../core/errors/validate.ts';
 import type { Json } from '../core/values/json.ts';
+import type { HostOptions } from './documents/host-code.ts';
 import type { Input } from './inputs.ts';
 
 export interface RunOptions {
@@ -30,7 +31,8 @@ export interface RunOptions {
 }
 
 /** A resumed run keeps the inputs, budget and date that it started with. */
-export interface ResumeOptions extends Pick<RunOptions, 'cache' | 'model' | 'signal' | 'onEvent'> {
+export interface ResumeOptions
+  extends HostOptions, Pick<RunOptions, 'cache' | 'model' | 'signal' | 'onEvent'> {
   /** Refused unless the run is waiting for one that it fits. A function is given the question. */
   answer?: Json | ((question: Pending) => Json) | undefined;
   /** The path of the question that `answer` is for, or its end. Needed when several are waiting. */
@@ -45,6 +47,14 @@ export function budgetOf(base: Budget, { budget = {} }: RunOptions): Budget {
   const { value, problems } = validate(budgetSchema, { ...base, ...Object.fromEntries(stated) });
   if (!value) throw new FabricError('usage', 'The budget is not valid.', under(['budget'], problems));
   return value;
+}
+
+/** A program's own caps can only lower a run's. */
+export function cappedBy(budget: Budget, caps: Partial<Budget> = {}): Budget {
+  const lower = Object.entries(caps).filter(
+    ([name, cap]) => typeof cap === 'number' && cap < (budget[name as keyof Budget] ?? Infinity),
+  );
+  return { ...budget, ...Object.fromEntries(lower) };
 }
 
 export function dateOf({ asOf }: RunOptions): string {

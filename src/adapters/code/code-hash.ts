@@ -10,6 +10,7 @@ import { scanSources, type SourceGraph } from './source-graph.ts';
 const HASHED_PART = new Map([
   ['src/index', 'src/pack-api'],
   ['src/builder', 'src/builder/workflow'],
+  ['src/formats', 'src/pack-api'],
   ['src/testing', 'src/pack-api'],
 ]);
 

@@ -21,6 +21,7 @@ export const HEDDLE_VERSION = (
 export const PUBLIC_MODULES: ReadonlyMap<string, string> = new Map([
   ['heddle', 'src/index'],
   ['heddle/builder', 'src/builder'],
+  ['heddle/formats', 'src/formats'],
   ['heddle/table', 'domains/table/index'],
   ['heddle/testing', 'src/testing'],
 ]);

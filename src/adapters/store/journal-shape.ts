@@ -19,6 +19,16 @@ const SHAPES: Record<Entry['type'], z.ZodType> = {
         kind: text,
         name: text.optional(),
         source: z.object({ module: text, export: text.optional(), hash: text.optional() }).optional(),
+        origin: z
+          .object({
+            format: text,
+            file: text,
+            source: z
+              .object({ options: object, folder: z.object({ files: object, folders: object }) })
+              .optional(),
+          })
+          .optional(),
+        warnings: z.array(text).optional(),
         code: z.object({ functions: z.array(text), tools: z.array(text) }).optional(),
       }),
       question: text,

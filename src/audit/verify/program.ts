@@ -14,6 +14,7 @@ import {
   missingProgram,
   type Host,
 } from '../../fabric/programs/find-program.ts';
+import { formatNamed } from '../../formats/known-formats.ts';
 import { effectsOf } from '../record/effects.ts';
 import type { RunRecord } from '../record/open.ts';
 import type { Comparer } from './comparer.ts';
@@ -44,6 +45,8 @@ export async function codeFor(
   const given = named.isBinding ? named.program : undefined;
   const isNeeded = given !== undefined || effectsOf(record, 'evaluate').length > 0;
   if (target.kind !== 'tree' || !isNeeded) return { program: NO_PROGRAM };
+  if (target.origin && given === undefined)
+    return { program: { functions: (await formatNamed(target.origin.format)).functions, tools: {} } };
 
   const ownRunId = record.file === journalFile(host.home, record.id) ? record.id : undefined;
   const found =

@@ -1,30 +1,37 @@
 import { describeDetail } from '../../core/errors/fabric-error.ts';
 import { count } from '../../core/grounding/count.ts';
 import { describeTree } from '../../core/plan/describe-tree.ts';
+import { lintDocument } from '../../fabric/lint/documents.ts';
 import { lintTrees } from '../../fabric/lint/trees.ts';
 import { openWorkspace } from '../../fabric/workspace.ts';
+import { documentOptionsOf } from '../arguments/document-options.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
+import type { LintFlags } from '../flags.ts';
 import { withShortPath } from '../output/problems.ts';
 import { print, printJson } from '../output/streams.ts';
 import { printable, styleOf } from '../output/style.ts';
 
 /** Checks the trees that a target becomes, and with `shows` prints them too. */
-export async function lintTarget(target: string, shows: boolean, flags: GlobalFlags): Promise<number> {
-  const linted = await lintTrees(await openWorkspace({ dir: flags.fabric }), target);
+export async function lintTarget(target: string, shows: boolean, flags: LintFlags): Promise<number> {
+  const workspace = await openWorkspace({ dir: flags.fabric });
+  const document = await lintDocument(workspace, target, documentOptionsOf(flags), shows);
+  const linted = document ? [document] : await lintTrees(workspace, target);
+  const warnings = document?.warnings ?? [];
   const problems = linted.flatMap((one) => one.problems);
   const plans = shows ? linted.flatMap(({ name, tree }) => (tree ? [{ name, tree }] : [])) : [];
   if (flags.json) {
-    printJson({ problems, warnings: [], checked: { plans: linted.length }, ...(shows && { plans }) });
+    printJson({ problems, warnings, checked: { plans: linted.length }, ...(shows && { plans }) });
   } else {
     const blocks = [
       ...plans.map(({ tree }) => describeTree(tree)),
       problems.map((problem) => describeDetail(withShortPath(problem))),
+      warnings.map((warning) => `Warning: ${describeDetail(withShortPath(warning))}`),
     ];
     for (const lines of blocks) if (lines.length > 0) print(`${lines.map(printable).join('\n')}\n`);
     const { red } = styleOf(process.stdout);
     const verdict = problems.length > 0 ? red(count(problems.length, 'problem')) : 'no problems';
-    print(`Checked ${count(linted.length, 'plan')}: ${verdict}.`);
+    const warned = warnings.length > 0 ? `, ${count(warnings.length, 'warning')}` : '';
+    print(`Checked ${count(linted.length, 'plan')}: ${verdict}${warned}.`);
   }
   return problems.length > 0 ? EXIT_STATUS.usage : EXIT_STATUS.ok;
 }

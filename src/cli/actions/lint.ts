@@ -1,56 +1,76 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { isFile, selfAndAncestors, subfolders } from '../../adapters/specs/folders.ts';
+import { isFile, isFolder, selfAndAncestors, subfolders } from '../../adapters/specs/folders.ts';
 import { describeDetail, type ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { count } from '../../core/grounding/count.ts';
 import { lintFabric } from '../../fabric/lint.ts';
 import { openWorkspace, type Workspace } from '../../fabric/workspace.ts';
+import { documentOptionsOf } from '../arguments/document-options.ts';
 import { usageError } from '../arguments/usage-error.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
+import type { LintFlags } from '../flags.ts';
 import { withShortPath } from '../output/problems.ts';
 import { print, printJson } from '../output/streams.ts';
 import { printable, styleOf } from '../output/style.ts';
 
 const PARTS = new Set(['skills', 'agents', 'domains', 'config']);
-const PLAN_FILE = /\.(?:json|[cm]?[jt]s(?:#[^#/\\]+)?)$/;
+const PLAN_FILE = /\.(?:json|ya?ml|prism|promptpack|[cm]?[jt]s)$|#[^#/\\]+$/i;
 
 interface Report {
   problems: ErrorDetail[];
   warnings: ErrorDetail[];
-  checked: { skills: number; agents: number };
+  checked: { skills: number; agents: number; plans?: number };
   /** The names of the plain skills that loaded as guidance, if any did. */
   agent_skills?: string[];
 }
 
-export async function lint(
-  path: string | undefined,
-  flags: GlobalFlags & { plan?: boolean },
-): Promise<number> {
+export async function lint(path: string | undefined, flags: LintFlags): Promise<number> {
   if (flags.plan && path === undefined)
     throw usageError(
       'missing',
       '--plan needs a target.',
       'Name a pipeline, a plan.json or a module of workflows.',
     );
-  if (path !== undefined && (flags.plan || PLAN_FILE.test(path))) {
+  if (path !== undefined && (flags.plan || (PLAN_FILE.test(path) && !isFolder(path)))) {
     const { lintTarget } = await import('./lint-trees.ts');
     const target = basename(path) === 'SKILL.md' ? basename(dirname(resolve(path))) : path;
     return lintTarget(target, flags.plan ?? false, flags);
   }
-  const report = path === undefined ? await check(flags.fabric) : await checkPath(path, flags.fabric);
+  const report = path === undefined ? await check(flags.fabric) : await checkPath(path, flags);
   if (flags.json) printJson(report);
   else printReport(report);
   return report.problems.length > 0 ? EXIT_STATUS.usage : EXIT_STATUS.ok;
 }
 
-async function checkPath(given: string, fabric: string | undefined): Promise<Report> {
+async function checkPath(given: string, flags: LintFlags): Promise<Report> {
+  const { fabric } = flags;
   const path = resolve(given);
   if (!existsSync(path)) throw usageError('file_not_found', `There is no file or folder "${given}".`);
   const report = (await checkPart(path, fabric)) ?? (await checkEachFolder(path, fabric));
-  if (report) return report;
-  const hint = 'Name a fabric.md, a skills/<name>/SKILL.md, an agents/<name>/AGENT.md, or a folder of them.';
+  const whole = isFolder(path) ? await withDocuments(report, path, flags) : report;
+  if (whole) return whole;
+  const hint =
+    'Name a fabric.md, a skills/<name>/SKILL.md, an agents/<name>/AGENT.md, a PromptPack, an org-chart, or a folder of them.';
   throw usageError('nothing_to_lint', `No fabric, skill or agent was found at "${given}".`, hint);
+}
+
+/** Adds the folder's PromptPacks and org-charts. */
+async function withDocuments(
+  report: Report | undefined,
+  dir: string,
+  flags: LintFlags,
+): Promise<Report | undefined> {
+  const { lintDocumentsUnder } = await import('../../fabric/lint/documents.ts');
+  const workspace = await openWorkspace({ dir: isFabric(dir) ? dir : flags.fabric });
+  const linted = await lintDocumentsUnder(workspace, dir, documentOptionsOf(flags));
+  if (linted.length === 0) return report;
+  const all = [...(report ? [report] : []), ...linted];
+  return {
+    ...report,
+    problems: all.flatMap(({ problems }) => problems),
+    warnings: all.flatMap(({ warnings }) => warnings),
+    checked: { skills: 0, agents: 0, ...report?.checked, plans: linted.length },
+  };
 }
 
 /** A part is checked within its fabric, since it may name the other parts. */
@@ -132,7 +152,11 @@ function printReport({ problems, warnings, checked, agent_skills: guidance }: Re
   if (guidance) print(printable(`Agent Skills, as guidance only: ${guidance.join(', ')}.`));
   const verdict = problems.length > 0 ? red(count(problems.length, 'problem')) : 'no problems';
   const warned = warnings.length > 0 ? `, ${count(warnings.length, 'warning')}` : '';
-  print(
-    `Checked ${count(checked.skills, 'skill')} and ${count(checked.agents, 'agent')}: ${verdict}${warned}.`,
-  );
+  print(`Checked ${describeChecked(checked)}: ${verdict}${warned}.`);
+}
+
+function describeChecked({ skills, agents, plans }: Report['checked']): string {
+  const parts = [count(skills, 'skill'), count(agents, 'agent')];
+  if (plans === undefined) return parts.join(' and ');
+  return `${skills + agents > 0 ? `${parts.join(', ')} and ` : ''}${count(plans, 'plan')}`;
 }

@@ -1,14 +1,16 @@
 import { own } from '../../core/values/json.ts';
+import { findDocument } from '../../fabric/documents/document-ref.ts';
 import { fabricOf } from '../../fabric/fabric.ts';
 import { isModuleRef, openProgram } from '../../fabric/programs/open-program.ts';
 import { startProgram } from '../../fabric/programs/start-program.ts';
+import { refuseDocumentFlags } from '../arguments/document-options.ts';
 import { parseParams } from '../arguments/params.ts';
 import { parsePayload, payloadFileOf, type PayloadFlags } from '../arguments/payload.ts';
 import { pathsOf } from '../arguments/inputs.ts';
 import { runOptionsOf } from '../arguments/run-options.ts';
 import { usageError } from '../arguments/usage-error.ts';
 import { sortWords } from '../arguments/words.ts';
-import type { RunFlags } from '../flags.ts';
+import type { DocumentFlags, RunFlags } from '../flags.ts';
 import { parseOut } from '../out/destinations.ts';
 import { printWarning } from '../output/problems.ts';
 import { perform } from '../perform.ts';
@@ -19,7 +21,7 @@ const DATA_FILE = /\.(csv|tsv|xlsx|jsonl|parquet|gz)$/i;
 export async function run(
   target: string,
   words: readonly string[],
-  flags: RunFlags & PayloadFlags,
+  flags: RunFlags & PayloadFlags & DocumentFlags,
 ): Promise<number> {
   if (DATA_FILE.test(target)) {
     const hint = `Name the skill or agent first: heddle run summary ${target}`;
@@ -27,7 +29,14 @@ export async function run(
   }
   const { text: instruction, files } = sortWords(words, `heddle run ${target}`);
   const workspace = await openAndWarn(flags);
-  const out = parseOut(flags.out, [target, ...pathsOf(files, flags), ...payloadFileOf(flags)], workspace);
+  const chosen = await findDocument(workspace, target);
+  const sources = [chosen?.document.file ?? target, ...pathsOf(files, flags), ...payloadFileOf(flags)];
+  const out = parseOut(flags.out, sources, workspace);
+  if (chosen) {
+    const { runDocument } = await import('./run-document.ts');
+    return runDocument(workspace, chosen, { instruction, files, flags, out });
+  }
+  refuseDocumentFlags(flags);
   if (isModuleRef(target)) {
     const opened = await openProgram(workspace, target);
     const payload = await parsePayload(flags, opened.program, workspace);

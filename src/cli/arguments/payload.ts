@@ -11,7 +11,7 @@ import { usageError } from './usage-error.ts';
 
 export interface PayloadFlags {
   payload?: string;
-  param?: string[];
+  param?: string[] | undefined;
 }
 
 /** Reads `--payload`, with each `--param` laid over it. Undefined if there is neither. */

@@ -1,8 +1,15 @@
 import type { Command } from 'commander';
-import { addOutFlag, addWorkflowFlag, examples, type ResumeFlags } from '../flags.ts';
+import {
+  addHostFlags,
+  addMetricsFlag,
+  addOutFlag,
+  addWorkflowFlag,
+  examples,
+  type ResumeFlags,
+} from '../flags.ts';
 
 export function addResume(program: Command): void {
-  const command = addWorkflowFlag(addOutFlag(program.command('resume')))
+  const command = addMetricsFlag(addHostFlags(addWorkflowFlag(addOutFlag(program.command('resume')))))
     .summary('go on with a run that is paused, was cancelled or crashed')
     .description('Go on with a run from its record. No recorded call is made again.')
     .argument('<RUN>', 'an id, its start, "last", or a bundle')

@@ -1,19 +1,34 @@
 import type { Command } from 'commander';
 import type { PayloadFlags } from '../arguments/payload.ts';
-import { addRunFlags, collect, examples, type RunFlags } from '../flags.ts';
+import {
+  addBindFlag,
+  addHostFlags,
+  addMetricsFlag,
+  addRunFlags,
+  collect,
+  examples,
+  type DocumentFlags,
+  type RunFlags,
+} from '../flags.ts';
 
 export function addRun(program: Command): void {
   const command = program
     .command('run')
     .summary('run one skill, agent, plan or workflow')
-    .description('Run one skill, agent, plan or workflow.')
+    .description('Run one skill, agent, plan, workflow, PromptPack or org-chart.')
     .usage('TARGET [FILE…] [options]')
-    .argument('<TARGET>', "a skill's or an agent's name, a plan's JSON file, or a workflow as FILE[#export]")
-    .argument('[INSTRUCTION]', "what an agent is to do, or a workflow's payload, in quotes")
+    .argument(
+      '<TARGET>',
+      "a skill's or an agent's name, a plan's JSON file, a workflow as FILE[#export], or a PromptPack or an org-chart as FILE[#name]",
+    )
+    .argument(
+      '[INSTRUCTION]',
+      "what an agent is to do, a workflow's payload or a prompt's message, in quotes",
+    )
     .argument('[FILE...]', 'each named by its stem; "-" is standard input')
     .option(
       '--param <name=VALUE>',
-      "set a skill's param or a payload's field: JSON, else text; a,b for a list",
+      "set a skill's param, a payload's field or a prompt's variable: JSON, else text; a,b for a list",
       collect,
     )
     .option('--payload <JSON|@FILE>', "a workflow's whole payload; @- is standard input")
@@ -25,11 +40,15 @@ export function addRun(program: Command): void {
         'heddle run analyst "Mean body mass by island" penguins.csv',
         'heddle run plan.json --input data=penguins.csv',
         'heddle run flows.ts#refund --param order=A17',
+        'heddle run support.pack.json#triage "Where is my order?" --tools tools.ts',
+        'heddle run patterns/#code-review-team "Add a login page"',
       ),
     );
-  addRunFlags(command).action(async (target: string) => {
-    const { run } = await import('../actions/run.ts');
-    const flags = command.optsWithGlobals<RunFlags & PayloadFlags>();
-    process.exitCode = await run(target, command.args.slice(1), flags);
-  });
+  addMetricsFlag(addBindFlag(addHostFlags(addRunFlags(command))))
+    .option('--seed <N>', "decide which of a PromptPack's sampled evals run")
+    .action(async (target: string) => {
+      const { run } = await import('../actions/run.ts');
+      const flags = command.optsWithGlobals<RunFlags & PayloadFlags & DocumentFlags>();
+      process.exitCode = await run(target, command.args.slice(1), flags);
+    });
 }

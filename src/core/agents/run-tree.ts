@@ -25,6 +25,7 @@ export async function runTree(place: Place, target: TreeTarget, inputs: Values):
     const msg = `The plan is of version ${String(version)}, and this Heddle runs version ${PLAN_TREE_VERSION}.`;
     return agentFailure(FabricError.of('plan', { loc: ['version'], type: 'unknown_format', msg }).toJSON());
   }
+  place.frame.warnings.push(...(target.warnings ?? []));
   const payload = finished('', target.payload ?? null, { uses: new Map() });
   const nodes = new Map([
     ['payload', payload],

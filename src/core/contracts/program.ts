@@ -41,10 +41,27 @@ export interface Program<Payload = unknown, Output = unknown> extends ProgramCod
   budget?: Partial<Budget>;
   /** What was noticed in making it. Each is also a warning of its runs. */
   warnings?: string[];
+  /** Set if it was lowered from a document. */
+  origin?: DocumentOrigin;
   /** The URL of the module that exports it, if it said so. */
   module?: string;
   /** Never set: it carries the types that `fabric.run` takes and gives. */
   readonly types?: { payload: Payload; output: Output };
+}
+
+/** The document that a program was lowered from. Its format supplies the functions, so a run needs no module. */
+export interface DocumentOrigin {
+  format: string;
+  /** Relative to the working directory, with forward slashes. */
+  file: string;
+  /** What makes the program's tools again, given the host's functions. Absent if it has none. */
+  source?: {
+    value: Json;
+    options: JsonObject;
+    folder: { files: Record<string, string>; folders: Record<string, string[]> };
+  };
+  /** Only a note: whoever resumes the run must allow them again. */
+  allowed_commands?: true;
 }
 
 /** Where a run's program came from. It is for people: no record chooses what code is loaded. */

@@ -4,7 +4,7 @@ import type { Agent } from './agent.ts';
 import type { Answer, Basis, Source } from './answer.ts';
 import type { PlanTree } from './plan-tree.ts';
 import type { Plan } from './plan.ts';
-import type { ProgramSource } from './program.ts';
+import type { DocumentOrigin, ProgramSource } from './program.ts';
 
 export type RunTarget =
   | { kind: 'agent'; name: string }
@@ -20,6 +20,9 @@ export interface TreeTarget {
   name?: string;
   payload?: Json;
   source?: ProgramSource;
+  origin?: DocumentOrigin;
+  /** The program's own, with which the run's warnings start. */
+  warnings?: string[];
   /** The names of its code. Absent if it has none, when any process can go on with the run. */
   code?: { functions: string[]; tools: string[] };
 }

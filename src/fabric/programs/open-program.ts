@@ -66,7 +66,7 @@ function isFile(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
-function portable({ cwd }: Places, file: string): string {
+export function portable({ cwd }: Places, file: string): string {
   return relative(cwd, file).split(sep).join('/');
 }
 

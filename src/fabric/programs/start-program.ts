@@ -4,7 +4,7 @@ import { FabricError } from '../../core/errors/fabric-error.ts';
 import { checkTree } from '../../core/plan/check-tree.ts';
 import type { Json, JsonObject } from '../../core/values/json.ts';
 import { givenJson } from '../handlers/to-json.ts';
-import type { RunOptions } from '../run-options.ts';
+import { budgetOf, cappedBy, type RunOptions } from '../run-options.ts';
 import { startRun } from '../start-run.ts';
 import { refuseBrokenSettings } from '../targets.ts';
 import type { Workspace } from '../workspace.ts';
@@ -25,7 +25,7 @@ export async function startProgram(
   options: ProgramOptions,
 ): Promise<RunResult> {
   const { spec } = workspace.specs;
-  const { name, tree, functions, tools } = program;
+  const { name, tree, functions, tools, origin, warnings = [] } = program;
   refuseBrokenSettings(workspace);
   const problems = checkTree(tree, spec);
   if (problems.length > 0) throw new FabricError('spec', `The workflow "${name}" cannot be run.`, problems);
@@ -36,9 +36,24 @@ export async function startProgram(
   const conversation = options.conversation ?? program.conversationOf?.(payload);
   // The run follows the tree as the journal will hold it.
   const stored = JSON.parse(JSON.stringify(tree)) as typeof tree;
-  const target = { kind: 'tree' as const, tree: stored, name, payload, ...(source && { source }) };
+  const target = {
+    kind: 'tree' as const,
+    tree: stored,
+    name,
+    payload,
+    ...(source && { source }),
+    ...(origin && !source && { origin }),
+    ...(warnings.length > 0 && { warnings }),
+  };
   const question = options.instruction || (typeof payload === 'string' ? payload : '');
-  return startRun(workspace, target, question, { ...options, conversation }, { functions, tools, file });
+  const budget = cappedBy(budgetOf(spec.budget, options), program.budget);
+  return startRun(
+    workspace,
+    target,
+    question,
+    { ...options, conversation, budget },
+    { functions, tools, file },
+  );
 }
 
 function payloadOf(
