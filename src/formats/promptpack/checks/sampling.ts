@@ -26,6 +26,6 @@ export function applies(when: When, calls: readonly ToolCall[]): boolean {
 
 /** True for `percentage` in a hundred of all keys, and always the same for one key. */
 export function isSampled(percentage: number, key: Json): boolean {
-  const draw = createHash('sha256').update(fingerprint(key)).digest().readUInt32BE() / 2 ** 32;
+  const draw = createHash('sha256').update(fingerprint(key)).digest().readUInt32BE() / 0x1_0000_0000;
   return draw * 100 < percentage;
 }
