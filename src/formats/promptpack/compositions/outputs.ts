@@ -69,7 +69,8 @@ function merged({ branches, reduce }: ParallelStep, trail: readonly string[]): J
   return reduce.strategy === 'append' ? list : list.at(-1)!;
 }
 
-function outputOf(step: Step, trail: readonly string[]): Json {
+/** A template for the output of the step whose node is at `trail`. */
+export function outputOf(step: Step, trail: readonly string[]): Json {
   if (step.kind === 'parallel') return Object.fromEntries([[step.reduce.into, merged(step, trail)]]);
   if (step.kind === 'branch') return null;
   return reference(step.kind === 'tool' ? trail : [...trail, 'reply']);

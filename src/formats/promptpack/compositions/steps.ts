@@ -8,9 +8,11 @@ import { lowerTurn } from '../prompts/turn.ts';
 import type { AgentStep, PromptStep, Step, ToolStep } from '../schema.ts';
 import { lowerBranch } from './branch.ts';
 import { TURN } from './functions.ts';
-import { fromTemplate, nodeId } from './outputs.ts';
+import { fromTemplate, nodeId, outputOf, sourceOf } from './outputs.ts';
 import { pathsIn } from './references.ts';
 import { loadSchema } from './schemas.ts';
+
+const OBSERVED = 'step';
 
 export interface Composing {
   lowering: PackLowering;
@@ -24,8 +26,10 @@ export interface Composing {
 /** A model's step gives `{reply}`, a tool's its result, and a parallel one its branches' results by id. */
 export function lowerStep(step: Step, composing: Composing): PlanNode {
   const attempts = step.modifiers.retry?.max_attempts ?? 1;
-  const node = lowerWork(step, composing);
-  return attempts > 1 ? { ...node, on_error: { ...node.on_error, attempts } } : node;
+  const work = { ...lowerWork(step, composing), ...(attempts > 1 && { on_error: { attempts } }) };
+  const evals = observe(composing.lowering, step.modifiers.eval, { fill: outputOf(step, [OBSERVED]) });
+  if (evals.length === 0) return work;
+  return { kind: 'sequence', id: work.id, nodes: [{ ...work, id: OBSERVED }, ...evals] };
 }
 
 function lowerWork(step: Step, composing: Composing): PlanNode {
@@ -49,9 +53,21 @@ function lowerWork(step: Step, composing: Composing): PlanNode {
 function lowerToolStep(step: ToolStep, { lowering, earlier }: Composing): PlanNode {
   const { formula, names } = fromTemplate(earlier, step.args);
   const node = toolNode(lowering, step.tool, { id: nodeId(step), args: formula });
-  // What another step gave may be a model's words, so a component holds it to a model's limits on paths.
-  const readsStep = pathsIn(step.args).some((path) => path.split('.')[0] !== 'input');
-  return { ...node, with: names, ...(node.kind === 'step' && { model_written: readsStep }) };
+  // A component holds what a model had a part in to a model's limits, such as on paths.
+  const isModelWritten = node.kind === 'step' && isFromModel(step, earlier);
+  return { ...node, with: names, ...(isModelWritten && { model_written: true }) };
+}
+
+function isFromModel(start: Step, earlier: readonly Step[]): boolean {
+  const reached = new Set([start]);
+  for (const step of reached) {
+    if (step.kind === 'prompt' || step.kind === 'agent') return true;
+    if (step.kind === 'parallel') for (const branch of step.branches) reached.add(branch);
+    const sources =
+      step.kind === 'tool' ? pathsIn(step.args).flatMap((path) => sourceOf(earlier, path) ?? []) : [];
+    for (const source of sources) reached.add(source.step);
+  }
+  return false;
 }
 
 function lowerModelStep(step: PromptStep | AgentStep, composing: Composing): PlanNode {
