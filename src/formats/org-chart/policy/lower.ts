@@ -7,11 +7,6 @@ import { lowerOracles, lowerRecord } from './oracles.ts';
 import { thresholdsOf, type Thresholds } from './policy.ts';
 import { questionTool } from './questions.ts';
 
-export { checkPolicy } from './check.ts';
-export { POLICY_FUNCTIONS } from './functions.ts';
-export { questionTool } from './questions.ts';
-export { readVerdict } from './verdict.ts';
-
 /** An `assign`: the role works, may ask questions, and is held to its confidence policy. The result is a `Reply`. */
 export function withPolicy(lowering: ChartLowering, name: string, asking: Asking): PlanNode {
   const role = own(lowering.chart.structure.roles, name)!;

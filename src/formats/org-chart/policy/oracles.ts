@@ -1,3 +1,4 @@
+import { sha256 } from '../../../adapters/store/hash.ts';
 import type { Formula } from '../../../core/contracts/formula.ts';
 import type { PlanNode } from '../../../core/contracts/plan-tree.ts';
 import type { ChartLowering } from '../lowering.ts';
@@ -83,6 +84,7 @@ export function lowerRecord(
   ];
 }
 
-function storeOf({ chart, host }: ChartLowering, role: string): string {
-  return JSON.stringify(['org-chart', chart.name ?? host.dir, role]);
+/** A chart with no name is known by its workflow. */
+function storeOf({ chart }: ChartLowering, role: string): string {
+  return JSON.stringify(['org-chart', chart.name ?? sha256(JSON.stringify(chart.workflow)), role]);
 }
