@@ -17,7 +17,8 @@ export async function recall(
   const { place, prompt, resolver } = site;
   const shelf = shelfOf(source);
   if (!isReachable(shelf, place)) {
-    place.frame.warnings.push(`The run has no conversation, so the memory "${shelf.store}" is not used.`);
+    if (!source.optional)
+      place.frame.warnings.push(`The run has no conversation, so the memory "${shelf.store}" is not used.`);
     return NOTHING;
   }
   switch (source.kind) {

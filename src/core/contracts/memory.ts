@@ -5,7 +5,12 @@ import type { Formula } from './formula.ts';
 export type MemoryScope = 'conversation' | 'tenant';
 
 /** Where an injection's text is recalled from. Documents are the tenant's; all else is by default the conversation's. */
-export type MemorySource = { store: string; scope?: MemoryScope } & (
+export type MemorySource = {
+  store: string;
+  scope?: MemoryScope;
+  /** A run with no conversation does without it, and gives no warning. */
+  optional?: boolean;
+} & (
   | { kind: 'window'; turns: number }
   | { kind: 'summary'; keep_turns: number }
   /** Unless `extract` is false, a model reads each exchange for new facts. */

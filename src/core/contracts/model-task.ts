@@ -47,6 +47,8 @@ export interface ModelTask<Node> {
   /** The most replies that may call tools. */
   max_rounds?: number;
   max_calls_per_round?: number;
+  /** The most calls of these tools together, over all rounds. A further one is refused, and the model is told. */
+  quota?: { tools: string[]; calls: number };
   /** Tools whose success ends the loop after that round, with no further reply. */
   stop_on?: string[];
   /** Makes the result `{reply, calls: [{tool, args, result}]}`, listing the calls that succeeded. */

@@ -17,7 +17,7 @@ import type { AnyTool } from './offer.ts';
 import { readCalls, type ReadCall } from './read-calls.ts';
 
 const DEFAULT_ROUNDS = 10;
-const DEFAULT_CALLS_PER_ROUND = 16;
+export const DEFAULT_CALLS_PER_ROUND = 16;
 /** So many rounds in a row with the same calls and the same results show that the model is stuck. */
 const MAX_SAME_ROUNDS = 3;
 const MAX_ERROR_CHARS = 4000;
@@ -36,7 +36,7 @@ export interface Offered {
 }
 
 interface RoundParts {
-  task: Pick<ModelTask<PlanNode>, 'max_rounds' | 'max_calls_per_round'>;
+  task: Pick<ModelTask<PlanNode>, 'max_rounds' | 'max_calls_per_round' | 'quota'>;
   execution: Execution;
   context: Context<AnyTool>;
   findings: Findings;
@@ -56,6 +56,7 @@ export class Rounds {
   readonly #uses = new Map<string, number>();
   #previous: unknown;
   #sameRounds = 0;
+  #quotaUsed = 0;
 
   constructor(private readonly parts: RoundParts) {}
 
@@ -111,11 +112,21 @@ export class Rounds {
     const { place } = this.parts.execution;
     const tool = tools.get(echo.name);
     if (!tool) return this.#readSkill(args);
+    const refusal = this.#takeFromQuota(tool.name);
+    if (refusal) return { error: refusal };
     const id = this.#nextId(tool.name);
     // In a later attempt the model may make the same calls in another order.
     const at = { ...place, frame: place.frame.child(id, fingerprint([tool.name, args])) };
     const outcome = await callTool({ id, tool, args, place: at }, calling);
     return { id, args, outcome: await leftBehind(outcome, place) };
+  }
+
+  #takeFromQuota(tool: string): ErrorReport | undefined {
+    const { quota } = this.parts.task;
+    if (!quota?.tools.includes(tool) || ++this.#quotaUsed <= quota.calls) return undefined;
+    const msg = `One turn may make at most ${quota.calls} calls, so this one was not made.`;
+    const hint = 'Go on with the results that you have.';
+    return FabricError.of('params', { type: 'too_many_calls', msg, hint }).toJSON();
   }
 
   async #readSkill(args: JsonObject): Promise<Outcome<string>> {

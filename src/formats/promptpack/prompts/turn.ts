@@ -1,3 +1,4 @@
+import { DEFAULT_CALLS_PER_ROUND } from '../../../core/agents/tool-loop/rounds.ts';
 import type { Formula } from '../../../core/contracts/formula.ts';
 import type { Injection } from '../../../core/contracts/injection.ts';
 import { MEMORY_DEFAULTS } from '../../../core/contracts/memory.ts';
@@ -28,7 +29,7 @@ export interface TurnOptions {
   supplies?: readonly string[] | undefined;
   /** Narrows the prompt's tools. With none at all, no skill can be read either. */
   tools?: readonly string[] | undefined;
-  /** Offered whatever the prompt's policy says. */
+  /** Offered whatever the prompt's policy says, and not counted among its calls. */
   extraTools?: readonly Tool<PlanNode>[] | undefined;
   stopOn?: readonly string[] | undefined;
   maxRounds?: number | undefined;
@@ -86,6 +87,7 @@ function settingsOf({ temperature, max_tokens: tokens, ...rest }: ModelParameter
 function equipmentOf(lowering: PackLowering, key: string, options: TurnOptions): Partial<ModelNode> {
   const prompt = lowering.pack.prompts[key]!;
   const { tool_policy: policy } = prompt;
+  const calls = policy.max_tool_calls_per_turn;
   const { extraTools = [], stopOn = [] } = options;
   const ownTools = toolsOf(lowering, prompt, options.tools);
   const tools = [...ownTools, ...extraTools];
@@ -100,7 +102,8 @@ function equipmentOf(lowering: PackLowering, key: string, options: TurnOptions):
     ...(policy.tool_choice === 'required' && ownTools.length > 0 && { tool_choice: 'required' }),
     ...(stopOn.length > 0 && { stop_on: stopOn.map(toolName) }),
     max_rounds: options.maxRounds ?? policy.max_rounds,
-    max_calls_per_round: policy.max_tool_calls_per_turn,
+    ...(ownTools.length > 0 && { quota: { tools: ownTools.map(({ name }) => name), calls } }),
+    ...(calls > DEFAULT_CALLS_PER_ROUND && { max_calls_per_round: calls }),
   };
 }
 
@@ -124,7 +127,12 @@ function toolsOf(
 }
 
 function windowOf({ pack }: PackLowering, key: string): Injection<never> {
-  const recall = { kind: 'window', store: `${pack.id}.${key}`, turns: MEMORY_DEFAULTS.turns } as const;
+  const recall = {
+    kind: 'window',
+    store: `${pack.id}.${key}`,
+    turns: MEMORY_DEFAULTS.turns,
+    optional: true,
+  } as const;
   const trigger = { on: 'always' } as const;
   return {
     id: '_conversation',
