@@ -44,7 +44,7 @@ export async function runTree(place: Place, target: TreeTarget, inputs: Values):
   const told = target.tree.answer ? valueAt(outcome.result, [target.tree.answer]) : undefined;
   return {
     status: 'ok',
-    answer: typeof told === 'string' ? retell(told, outcome) : await answerOf(place, outcome),
+    answer: told === undefined ? await answerOf(place, outcome) : retell(outline(told), outcome),
     outputs,
     output: outcome.result,
     errors: [],

@@ -8,7 +8,7 @@ export const PLAN_TREE_VERSION = 1;
 export interface PlanTree {
   version: typeof PLAN_TREE_VERSION;
   root: GraphNode | SequenceNode;
-  /** The field of a sequence's result that holds the run's answer, as text. */
+  /** The field of a sequence's result that holds the run's answer. Anything but text is outlined. */
   answer?: string;
 }
 
