@@ -1,6 +1,7 @@
+import { readJsonReply } from '../../../core/agents/reply-json.ts';
 import type { PureFunction, State } from '../../../core/contracts/program.ts';
 import { FabricError } from '../../../core/errors/fabric-error.ts';
-import { isObject, own, type Json, type JsonObject } from '../../../core/values/json.ts';
+import { valueAt, type Json, type JsonObject } from '../../../core/values/json.ts';
 import { questionFor, readAnswer, type Awaited } from './caller.ts';
 import { conversationAfter, latestMessage } from './conversation.ts';
 import { advance, asText, startAt, written } from './machine.ts';
@@ -16,6 +17,8 @@ export const NAMES = {
   work: 'turn',
   answer: 'caller',
 } as const;
+
+const MAX_JSON_DEPTH = 64;
 
 /** What the functions are told of a state. */
 export type Given = Rules & { awaits: string[]; composes?: true };
@@ -53,10 +56,15 @@ function workOf(state: State, given: Given): Happened {
 
 /** The event that a composition's output names. If it names none, a state's only event. */
 function eventIn(output: Json, events: readonly string[]): string | undefined {
-  const field = isObject(output) ? own(output, 'event') : undefined;
+  const field = valueAt(typeof output === 'string' ? objectIn(output) : output, ['event']);
   const named = field === undefined ? output : field;
   const event = events.find((name) => typeof named === 'string' && name === named.trim());
   return event ?? (field === undefined && events.length === 1 ? events[0] : undefined);
+}
+
+function objectIn(text: string): Json {
+  const read = readJsonReply({ text, tool_calls: [], finish_reason: null }, MAX_JSON_DEPTH);
+  return 'value' in read ? read.value : null;
 }
 
 function conversation(state: State, part: Json): Json {
