@@ -4,6 +4,7 @@ import { openRecord } from '../../../src/audit/record/open.ts';
 import { traceRun } from '../../../src/audit/trace/trace.ts';
 import { renderCall } from '../../../src/cli/output/calls.ts';
 import { styleOf } from '../../../src/cli/output/style.ts';
+import { scriptedReply } from '../../../src/testing.ts';
 import { office, SALES_ANSWER, salesPlan } from '../sales.ts';
 
 const outline = (nodes) =>
@@ -41,6 +42,6 @@ test('a run that crashed is shown as far as it got', async () => {
 
 test('a call that the endpoint refuses is failed, whatever its HTTP status', async () => {
   const { ask, home } = office();
-  const { calls } = traceRun(await ask([{ status: 403, error: 'No.' }]), home);
+  const { calls } = traceRun(await ask([scriptedReply({ status: 403, error: 'No.' })]), home);
   expect(calls.map(({ status }) => status)).toEqual(['failed']);
 });
