@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, parse } from 'node:path';
 import type { DocumentOrigin, Program } from '../../core/contracts/program.ts';
 import { describeDetail, errorFrom, FabricError, type ErrorDetail } from '../../core/errors/fabric-error.ts';
 import type { JsonObject } from '../../core/values/json.ts';
@@ -59,7 +59,10 @@ export async function checkDocument(
       warnings.map((one) => ({ ...one, file: name })),
       program,
     );
-    return { program: { ...program, origin, warnings: told }, ...(module && { file: module }) };
+    return {
+      program: { ...program, name: program.name || parse(file).name, origin, warnings: told },
+      ...(module && { file: module }),
+    };
   };
   return { problems, warnings, lower };
 }

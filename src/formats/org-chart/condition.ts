@@ -20,6 +20,8 @@ const TOKEN = new RegExp(
   String.raw`(${TEXT})|(${BRACED})|\$?(${PATH})|${NUMBER}|[=!]==?|&&|\|\||\$\{|[!}]`,
   'gu',
 );
+const NEGATED = new RegExp(String.raw`(${TEXT})|(?:not\s+)+slot\d+`, 'gu');
+const NOTHING = 'nothing';
 const SPELLINGS = new Map(
   Object.entries({
     '===': '==',
@@ -29,8 +31,10 @@ const SPELLINGS = new Map(
     '!': 'not',
     '${': '(',
     '}': ')',
-    undefined: 'null',
-    ...Object.fromEntries(['true', 'false', 'null', 'and', 'or', 'not'].map((word) => [word, word])),
+    // Our parser refuses a comparison with null, which `decided` rewrites.
+    null: NOTHING,
+    undefined: NOTHING,
+    ...Object.fromEntries(['true', 'false', 'and', 'or', 'not'].map((word) => [word, word])),
   }),
 );
 const COMPARISONS = ['==', '!=', '<', '<=', '>', '>='];
@@ -47,6 +51,7 @@ export function readCheck(source: string): Check {
   });
   const operands = new Map<string, Operand>();
   const name = (placeholder: string, truth: boolean): Expression => {
+    if (placeholder === NOTHING) return literal(truth ? false : null);
     const template = templates[Number(placeholder.slice('slot'.length))];
     if (template === undefined) throw unreadable(source);
     const words = (wholePath(template) ?? 'text').trim().replace(/\W+/g, '_');
@@ -70,7 +75,8 @@ function checked(path: string): string {
 
 function parsed(ours: string, source: string): Expression {
   try {
-    return parseExpression(ours);
+    // `!` binds more tightly than our `not`.
+    return parseExpression(ours.replace(NEGATED, (part, text?: string) => text ?? `(${part})`));
   } catch (error) {
     // Its wording and positions are those of the translation, which the author never saw.
     throw FabricError.is(error) ? unreadable(source) : error;
@@ -133,6 +139,6 @@ function orElse(value: Expression, fallback: boolean): Expression {
   return { kind: 'call', name: 'coalesce', args: [value, literal(fallback)] };
 }
 
-function literal(value: boolean | number): Expression {
+function literal(value: boolean | number | null): Expression {
   return { kind: 'literal', value };
 }
