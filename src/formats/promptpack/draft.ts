@@ -49,10 +49,16 @@ export class Draft {
     readonly levels: number,
   ) {
     const lowering = this.#lowering(0);
-    const work = this.#lower(lowering, entry, MESSAGE, true);
-    const prompts = [...new Set(this.prompts.map(({ prompt }) => prompt))];
-    this.nodes = [work, ...sessionEvals(lowering, { fill: `{{${work.id}.result}}` }, prompts)];
-    this.isWorkflow = this.#stateOf(entry) !== undefined;
+    const closing = (session: Formula): PlanNode[] =>
+      sessionEvals(lowering, session, [...new Set(this.prompts.map(({ prompt }) => prompt))]);
+    const state = this.#stateOf(entry);
+    this.isWorkflow = state !== undefined;
+    if (state !== undefined) {
+      this.nodes = [lowerWorkflow(lowering, state, MESSAGE, closing)];
+    } else {
+      const turn = this.#lower(lowering, entry, MESSAGE, true);
+      this.nodes = [turn, ...closing({ fill: `{{${turn.id}.result}}` })];
+    }
   }
 
   /** One level is only as large as the pack, so it is always allowed. */
