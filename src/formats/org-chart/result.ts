@@ -33,7 +33,7 @@ export function sumUp(state: State, { output: path, inputs, roles }: Summing): C
   const used = new Map(workers.map(({ role, instance, agent }) => [instance, { role, instance, agent }]));
   const confidence = meanConfidence(replies);
   const sources = [...new Set(rated(replies).map((reply) => reply.confidence_source ?? SELF_REPORTED))];
-  const team = [...used.values()].map(({ instance, agent }) => `${instance} (${agent})`).join(', ');
+  const team = [...new Set(workers.map(({ role, agent }) => `${role} (${agent})`))].join(', ');
   const footer = [
     team && `Team: ${team}.`,
     confidence !== null && `Mean confidence: ${confidence.toFixed(2)} (${sources.join(', ')}).`,
