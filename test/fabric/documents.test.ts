@@ -107,7 +107,7 @@ test('runs a loaded pack with its variables, and gives its cards', async () => {
   const program = await loadPromptPack('a.json#greet', { cwd });
   const result = await fabric.run(program, { instruction: 'Hi', params: { shop: 'Acme' } });
   expect(result.answer.text).toBe('Hello.');
-  expect(JSON.stringify(model.requests)).toContain('Greet for Acme.');
+  expect(JSON.stringify(model.calls)).toContain('Greet for Acme.');
   expect(await agentCards('a.json', { cwd })).toMatchObject({ greet: { description: 'Greets.' } });
 });
 
@@ -125,7 +125,7 @@ test('finds an org-chart in a folder by its name', async () => {
   });
   const result = await fabric.run('patterns/#poets', { instruction: 'rain', params: { reader: 'Ann' } });
   expect(result.status).toBe('ok');
-  expect(JSON.stringify(model.requests)).toContain('Write on rain for Ann');
+  expect(JSON.stringify(model.calls)).toContain('Write on rain for Ann');
 });
 
 test('an external workflow resumes and verifies in other processes, with its file gone', async () => {
@@ -150,7 +150,7 @@ test('an external workflow resumes and verifies in other processes, with its fil
   expect(journal()).toBe(before);
 
   const resumed = (await heddle([...resume, '--tools', 'tools.mjs'], options)).json();
-  expect(resumed).toMatchObject({ status: 'ok', answer: { text: 'It is in Leeds.' } });
+  expect(resumed).toMatchObject({ status: 'ok', output: { state: 'ship', reply: 'It is in Leeds.' } });
   expect(resumed.steps.find(({ kind }) => kind === 'tool').result).toBe('In Leeds');
   rmSync(join(cwd, 'tools.mjs'));
   expect((await heddle(['verify', 'last'], options)).status).toBe(0);
