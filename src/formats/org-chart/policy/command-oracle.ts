@@ -11,7 +11,7 @@ import { runCommand, type Ended } from './run-command.ts';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 /** A longer timer overflows, and fires at once. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+const MAX_TIMEOUT_MS = 2_147_483_647;
 const SHOWN_CHARACTERS = 2000;
 
 /** The command is the chart's own text. A call supplies only the values that its `cwd` refers to. */

@@ -1,3 +1,4 @@
+import pow from '@stdlib/math-base-special-pow';
 import type { KeyedMemory } from '../../../core/contracts/memory.ts';
 import type { ToolContext, ToolFunction } from '../../../core/contracts/program.ts';
 import { valueAt } from '../../../core/values/json.ts';
@@ -21,7 +22,7 @@ export function scoreHistory(all: readonly Past[], oracle: Oracle): Signal {
   }
   // Ages counted from the newest give the same share as ages from today, and cannot all underflow.
   const weigh = (some: readonly Past[]): number =>
-    some.reduce((sum, { at }) => sum + 0.5 ** ((past[0]!.at - at) / DAY_MS / halfLifeDays), 0);
+    some.reduce((sum, { at }) => sum + pow(0.5, (past[0]!.at - at) / DAY_MS / halfLifeDays), 0);
   const successes = past.filter(({ success }) => success);
   const unchecked = past.filter((one) => one.self_reported).length;
   const caveat = unchecked > 0 ? ` The score of ${unchecked} was self-reported.` : '';
