@@ -112,20 +112,21 @@ const escalation = z.strictObject({
   onMaxDepth: z.enum(['surface_to_user', 'fail', 'return_best_effort']).optional(),
 });
 
-function stepOf<T extends string, S extends z.ZodRawShape>(type: T, shape: S) {
-  return z.strictObject({ type: z.literal(type), ...shape });
-}
-
 const step: z.ZodType<Step> = z.lazy(() =>
   z.discriminatedUnion('type', [
-    stepOf('assign', { role: name, task: json, input: json.optional() }),
-    stepOf('parallel', { steps: z.array(step).min(1) }),
-    stepOf('sequential', { steps: z.array(step).min(1) }),
-    stepOf('review', { reviewer: name, subject: json.optional() }),
-    stepOf('approve', { approver: name, subject: json.optional() }),
-    stepOf('select', { role: name, criteria: text }),
-    stepOf('aggregate', { method: z.enum(METHODS) }),
-    stepOf('condition', { check: z.union([name, z.boolean()]), then: step, else: step.optional() }),
+    z.strictObject({ type: z.literal('assign'), role: name, task: json, input: json.optional() }),
+    z.strictObject({ type: z.literal('parallel'), steps: z.array(step).min(1) }),
+    z.strictObject({ type: z.literal('sequential'), steps: z.array(step).min(1) }),
+    z.strictObject({ type: z.literal('review'), reviewer: name, subject: json.optional() }),
+    z.strictObject({ type: z.literal('approve'), approver: name, subject: json.optional() }),
+    z.strictObject({ type: z.literal('select'), role: name, criteria: text }),
+    z.strictObject({ type: z.literal('aggregate'), method: z.enum(METHODS) }),
+    z.strictObject({
+      type: z.literal('condition'),
+      check: z.union([name, z.boolean()]),
+      then: step,
+      else: step.optional(),
+    }),
   ]),
 );
 
