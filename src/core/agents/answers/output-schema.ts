@@ -3,12 +3,13 @@ import type { ModelRequest } from '../../contracts/model.ts';
 import type { ErrorDetail } from '../../errors/fabric-error.ts';
 import { validate } from '../../errors/validate.ts';
 import type { Json, JsonObject, Key } from '../../values/json.ts';
+import { declareRequired } from './declare-required.ts';
 import { groundFields, type GroundedFields, type Grounds } from './ground-fields.ts';
 
 const compiled = new WeakMap<JsonObject, z.ZodType>();
 
 export function checkAgainst(schema: JsonObject, value: Json): ErrorDetail[] {
-  if (!compiled.has(schema)) compiled.set(schema, z.fromJSONSchema(schema));
+  if (!compiled.has(schema)) compiled.set(schema, z.fromJSONSchema(declareRequired(schema)));
   return validate(compiled.get(schema)!, value).problems;
 }
 

@@ -1,6 +1,6 @@
 import { checkAgainst } from '../../../core/agents/answers/output-schema.ts';
 import { messageOf, type ErrorDetail } from '../../../core/errors/fabric-error.ts';
-import { isList, isObject, type Json, type JsonObject, type Key } from '../../../core/values/json.ts';
+import { isObject, type Json, type JsonObject, type Key } from '../../../core/values/json.ts';
 import type { Findings, Folder } from '../../format.ts';
 import type { Pack, Step } from '../schema.ts';
 
@@ -27,7 +27,7 @@ export function loadSchema(folder: Folder, path: string): Loaded {
     return { warning: { type: 'missing_schema', msg, hint } };
   }
   try {
-    const schema = JSON.parse(text.replace(/^\uFEFF/, ''), (_, part: Json) => spelledOut(part)) as Json;
+    const schema = JSON.parse(text.replace(/^\uFEFF/, '')) as Json;
     if (!isObject(schema)) throw new Error('It is not an object.');
     // Compiling it now finds what would otherwise fail in the middle of a run.
     checkAgainst(schema, null);
@@ -36,14 +36,6 @@ export function loadSchema(folder: Folder, path: string): Loaded {
     const msg = `"${path}" is not a JSON Schema that can be used: ${messageOf(error)}`;
     return { problem: { type: 'invalid_schema', msg } };
   }
-}
-
-/** The checker overlooks a required field that is not among the `properties` of a declared object. */
-function spelledOut(part: Json): Json {
-  if (!isObject(part) || !isList(part.required)) return part;
-  const named = part.required.flatMap((name) => (typeof name === 'string' ? [[name, {}] as const] : []));
-  const declared = isObject(part.properties) ? part.properties : {};
-  return { type: 'object', ...part, properties: { ...Object.fromEntries(named), ...declared } };
 }
 
 interface Owner {
