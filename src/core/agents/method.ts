@@ -1,5 +1,5 @@
 import type { Claim } from '../contracts/answer.ts';
-import type { AgentRecord, InputRecord, RunOutcome, StepRecord } from '../contracts/run.ts';
+import type { AgentRecord, InputRecord, RunOutcome, RunTarget, StepRecord } from '../contracts/run.ts';
 import type { Catalogue } from '../contracts/skill.ts';
 import { count } from '../grounding/count.ts';
 import { Lineage } from '../runtime/lineage.ts';
@@ -13,11 +13,14 @@ const MAX_LISTED = 8;
 export function describeMethod(
   skills: Catalogue,
   { answer, inputs, agents, steps }: Pick<RunOutcome, 'answer' | 'inputs' | 'agents' | 'steps'>,
+  target?: RunTarget,
 ): string[] {
+  // A document's author wrote no code, so its plain values are all the format's own.
+  const isDocument = target?.kind === 'tree' && target.origin !== undefined;
   return [
     ...describeUnderstandings(agents),
     ...inputs.flatMap(describeInput),
-    ...describeSteps(skills, groupSteps(steps)),
+    ...describeSteps(skills, groupSteps(steps), !isDocument),
     ...describeConstants(steps, answer.claims),
     ...describeUncomputed(answer.claims),
   ];

@@ -49,7 +49,7 @@ export function groupSteps<Step extends { path: string }>(steps: readonly Step[]
 }
 
 /** Plain values share one line. A long list keeps its start, and then only the lines that hold a caveat. */
-export function describeSteps(skills: Catalogue, groups: readonly StepGroup[]): string[] {
+export function describeSteps(skills: Catalogue, groups: readonly StepGroup[], listsValues = true): string[] {
   const lines: string[] = [];
   let unlisted = 0;
   const closures: string[] = [];
@@ -66,7 +66,7 @@ export function describeSteps(skills: Catalogue, groups: readonly StepGroup[]): 
     const { kind, component } = steps[0]!;
     lines.push(label === component && !kind ? text : `${label}: ${text}`);
   }
-  if (closures.length > 0)
+  if (listsValues && closures.length > 0)
     lines.push(`Values worked out on the way: ${listSome(closures, MAX_CLOSURES_LISTED)}.`);
   return unlisted > 0 ? [...lines, `The trace has ${count(unlisted, 'more step')}.`] : lines;
 }

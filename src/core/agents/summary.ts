@@ -32,7 +32,7 @@ export function summarizeRun({ run, frame }: Place, inputs: InputRecord[], endin
   return {
     status,
     answer,
-    method: describeMethod(run.spec.skills, { answer, inputs, agents, steps }),
+    method: describeMethod(run.spec.skills, { answer, inputs, agents, steps }, run.request.target),
     inputs,
     agents,
     steps,

@@ -22,6 +22,12 @@ export function aggregate(method: Method, value: Json): Json {
   return isList(value) && value.length > 0 ? COMBINERS[method](value) : value;
 }
 
+export const NO_MAJORITY = 'There was no majority: no answer had more than half of the votes.';
+
+export function isSplit(votes: Json | undefined): boolean {
+  return isList(votes) && votes.length > 0 && commonest(votes).votes <= votes.length / 2;
+}
+
 function commonest(items: readonly Json[]): { item: Json; votes: number } {
   const ballots = items.map(ballotOf);
   const votes = ballots.map((one) => ballots.filter((other) => !firstDifference(one, other)).length);

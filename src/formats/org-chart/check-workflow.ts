@@ -1,14 +1,18 @@
 import { FabricError, under, type ErrorDetail } from '../../core/errors/fabric-error.ts';
-import { suggest } from '../../core/errors/suggest.ts';
+import { nearNames, suggest } from '../../core/errors/suggest.ts';
 import { checkCondition } from '../../core/expressions/condition.ts';
-import type { Json, Key } from '../../core/values/json.ts';
+import { leaves, type Json, type Key } from '../../core/values/json.ts';
 import type { Findings } from '../format.ts';
 import { readCheck } from './condition.ts';
-import { faultOf, keysOf, pathsIn, wholePath } from './references.ts';
-import type { Chart } from './schema.ts';
+import { barePath, faultOf, keysOf, pathsIn, stepNumber, wholePath } from './references.ts';
+import type { Chart, Step } from './schema.ts';
 import { stepsOf, templatesOf, type PlacedStep } from './steps.ts';
 
 const CRITERIA = ['availability', 'round_robin', 'expertise', 'best'];
+const DECISION_FIELDS = [
+  ...['approved', 'verdict', 'feedback', 'confidence', 'confidence_source', 'text', 'content', 'summary'],
+  ...['result', 'role', 'instance', 'agent', 'agentId', 'threadId', 'task', 'warnings'],
+];
 
 /** The path of the workflow's output. */
 export function outputPath({ workflow: { output = 'finalResult', steps } }: Chart): string {
@@ -30,6 +34,7 @@ function checkStep(chart: Chart, { step, loc, top }: PlacedStep, { problems, war
       warnings.push(...checkPath(chart, found.path, top, at ?? [...loc, ...found.loc]));
   };
   checkPaths(templatesOf(step));
+  warnings.push(...checkBarePaths(templatesOf(step), loc));
   if (step.type === 'select' && step.criteria !== undefined && !CRITERIA.includes(step.criteria)) {
     const msg = `"${step.criteria}" is no criterion, so the first instance is selected.`;
     warnings.push({
@@ -71,5 +76,27 @@ function* checkPath({ workflow }: Chart, path: string, top: number, loc: Key[]):
   } else if (variable === 'input' && field !== undefined && inputs.length > 0 && !inputs.includes(field)) {
     const msg = `The workflow declares no input "${field}".`;
     yield { loc, type: 'unknown_input', msg, hint: suggest(field, inputs) };
+  } else if (field !== undefined) {
+    const step = workflow.steps[stepNumber(variable) ?? -1];
+    const hint = step && hintForField(step, field);
+    if (hint) yield { loc, type: 'unknown_field', msg: `${variable} has no field "${field}".`, hint };
+  }
+}
+
+/** Nothing if the step's result may have the field. A reply in JSON may have any, so only a near miss is told. */
+function hintForField({ type }: Step, field: string): string | undefined {
+  if (type === 'parallel' || type === 'sequential')
+    return /^(?:\d+|length)$/.test(field) ? undefined : `It is a list. Name an item, as in .0.${field}.`;
+  if (type === 'select') return field === 'length' ? undefined : "It is an instance's name.";
+  if ((type !== 'review' && type !== 'approve') || DECISION_FIELDS.includes(field)) return undefined;
+  return nearNames(field, DECISION_FIELDS).length > 0 ? suggest(field, DECISION_FIELDS) : undefined;
+}
+
+function* checkBarePaths(templates: Json, at: Key[]): Iterable<ErrorDetail> {
+  for (const [loc, text] of leaves(templates)) {
+    const path = typeof text === 'string' ? barePath(text) : undefined;
+    if (path === undefined) continue;
+    const msg = `"${path}" is sent as that very text, and not as its value.`;
+    yield { loc: [...at, ...loc], type: 'bare_reference', msg, hint: `Write \${${path}}.` };
   }
 }

@@ -1,6 +1,6 @@
 import type { PureFunction, State } from '../../core/contracts/program.ts';
 import { isList, isObject, type Json } from '../../core/values/json.ts';
-import { aggregate } from './aggregate.ts';
+import { aggregate, isSplit, NO_MAJORITY } from './aggregate.ts';
 import type { Operand } from './condition.ts';
 import { makeReply } from './make-reply.ts';
 import { POLICY_FUNCTIONS } from './policy/functions.ts';
@@ -67,6 +67,7 @@ const OWN: Record<string, (state: State, given: never) => unknown> = {
   'org-chart.best': bestInstance,
   'org-chart.aggregate': (state, { method, of }: { method: Method; of: string }) =>
     marked(aggregate(method, state[of] ?? null)),
+  'org-chart.split': (state, of: string) => ({ warnings: isSplit(state[of]) ? [NO_MAJORITY] : [] }),
   'org-chart.result': sumUp,
 };
 

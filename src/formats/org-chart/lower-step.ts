@@ -43,10 +43,8 @@ export function lowerStep(step: Step, id: string, at: Position): PlanNode {
       return lowerSequential(step.steps, id, at);
     case 'select':
       return { kind: 'value', id, value: selection(step, at) };
-    case 'aggregate': {
-      const given = { method: step.method, of: at.previous };
-      return { kind: 'value', id, value: { call: 'org-chart.aggregate', with: given } };
-    }
+    case 'aggregate':
+      return lowerAggregate(step, id, at);
     case 'condition':
       return lowerCondition(step, id, at);
   }
@@ -114,6 +112,14 @@ function lowerSequential(steps: Step[], id: string, at: Position): PlanNode {
     return lowerStep(step, idOf(index), { ...at, stem: idOf(index), previous });
   });
   return { kind: 'sequence', id, nodes: [...nodes, listOf(nodes.map((node) => `{{${node.id}.result}}`))] };
+}
+
+function lowerAggregate({ method }: Of<'aggregate'>, id: string, { previous: of }: Position): PlanNode {
+  const node: PlanNode = { kind: 'value', id, value: { call: 'org-chart.aggregate', with: { method, of } } };
+  if (method !== 'majority') return node;
+  const value = { call: 'org-chart.split', with: of };
+  const split: PlanNode = { kind: 'value', id: 'split', value, warns: true, aside: true };
+  return { kind: 'sequence', id, nodes: [split, { ...node, id: 'majority' }] };
 }
 
 function listOf(references: string[]): PlanNode {

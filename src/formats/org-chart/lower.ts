@@ -7,6 +7,7 @@ import { admitInput, inputSchema } from './inputs.ts';
 import { Lane } from './lanes.ts';
 import { lowerStep } from './lower-step.ts';
 import type { ChartLowering } from './lowering.ts';
+import { keysOf, stepNumber } from './references.ts';
 import type { Chart } from './schema.ts';
 import { inputPaths } from './steps.ts';
 
@@ -16,13 +17,13 @@ export function lowerChart(chart: Chart, host: FormatHost, options: FormatOption
   const lowering: ChartLowering = { chart, host, options, useTool: (key, tool) => void tools.set(key, tool) };
   const steps = workflow.steps.map((step, top) => {
     const id = `step_${top}`;
-    const previous = top > 0 ? `step_${top - 1}` : 'payload';
-    return lowerStep(step, id, { lowering, top, previous, stem: id, lane: new Lane(chart) });
+    return lowerStep(step, id, { lowering, top, previous: nodeBefore(top), stem: id, lane: new Lane(chart) });
   });
   const summing = {
     output: outputPath(chart),
     inputs: inputPaths(chart),
     roles: Object.keys(structure.roles),
+    ...votesBehindOutput(chart),
   };
   const result: PlanNode = {
     kind: 'value',
@@ -44,4 +45,15 @@ export function lowerChart(chart: Chart, host: FormatHost, options: FormatOption
     ...(payloadSchema && { payloadSchema }),
     admit: (payload) => admitInput(workflow.input, payload),
   };
+}
+
+/** If the output is a majority's, the node that holds the votes. */
+function votesBehindOutput(chart: Chart): { votes?: string } {
+  const top = stepNumber(keysOf(outputPath(chart))[0]!) ?? -1;
+  const step = chart.workflow.steps[top];
+  return step?.type === 'aggregate' && step.method === 'majority' ? { votes: nodeBefore(top) } : {};
+}
+
+function nodeBefore(top: number): string {
+  return top > 0 ? `step_${top - 1}` : 'payload';
 }

@@ -8,22 +8,39 @@ const APPROVES_ABOVE = { review: 0.6, approve: 0.7 };
 
 export type Replying = { worker: Worker; from: string; decides?: keyof typeof APPROVES_ABOVE };
 
-/** `from` is the node that did the work: a model's, which gives text, or an agent's. */
+/** What a model gives, a model that may ask questions, and an agent. */
+type Said =
+  string | { reply: string; calls: { result: { consulted?: Worker[] } }[] } | { text: string; output: Json };
+
+/** `from` is the node that did the work. */
 export function makeReply(state: State, { worker, from, decides }: Replying): Reply {
-  const said = state[from] as string | { text: string; output: Json };
-  const body = typeof said === 'string' ? { text: said } : { text: said.text, result: said.output };
-  const reply: Reply = { ...worker, task: state.task as string, ...body };
+  const reply: Reply = { ...worker, task: state.task as string, ...bodyOf(state[from] as Said) };
   const read = readVerdict(reply.text);
   if (!decides) return { ...reply, ...selfReported(read.stated) };
   return { ...reply, ...selfReported(read.score), ...decisionOf(reply, read, APPROVES_ABOVE[decides]) };
+}
+
+function bodyOf(said: Said): Pick<Reply, 'text' | 'result' | 'consulted'> {
+  if (typeof said === 'string') return { text: said };
+  if ('text' in said) return { text: said.text, result: said.output };
+  const consulted = said.calls.flatMap(({ result }) => result.consulted ?? []);
+  return { text: said.reply, ...(consulted.length > 0 && { consulted }) };
 }
 
 function selfReported(confidence: number | null): Partial<Reply> {
   return confidence === null ? {} : { confidence, confidence_source: SELF_REPORTED };
 }
 
-function decisionOf(reply: Reply, { verdict, score, feedback }: Verdict, threshold: number): JsonObject {
+function decisionOf(
+  reply: Reply,
+  { verdict, unclear, score, feedback }: Verdict,
+  threshold: number,
+): JsonObject {
   if (verdict) return { verdict, approved: verdict === 'approve', feedback };
+  if (unclear) {
+    const warning = `The verdict of "${reply.role}" is not understood, so the work counts as not approved.`;
+    return { verdict, approved: false, feedback, warnings: [warning] };
+  }
   const data = dataOf(reply);
   if (isObject(data) && typeof data.approved === 'boolean')
     return { verdict, approved: data.approved, feedback: data.feedback ?? feedback };

@@ -34,6 +34,13 @@ export function* pathsIn(template: Json): Iterable<{ loc: readonly Key[]; path: 
   }
 }
 
+/** A text that is only a path, or holds a step's result by name, but lacks the `$` that would fill it in. */
+export function barePath(text: string): string | undefined {
+  if (wholePath(text) !== undefined) return undefined;
+  if (wholePath(`$${text.trim()}`) !== undefined && !text.includes('{')) return text.trim();
+  return /\bstep_\d+_result(?:\.\w+)*|(?<=\{\s?)input(?:\.\w+)+/.exec(text.replace(EMBEDDED, ' '))?.[0];
+}
+
 /** Why a path can have no value in top-level step `top`, if that is certain. */
 export function faultOf(path: string, top: number): 'unknown' | 'forward' | undefined {
   const [variable = ''] = keysOf(path);

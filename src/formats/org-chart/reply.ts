@@ -39,6 +39,10 @@ export function isReply(value: Json | undefined): value is Reply & JsonObject {
   );
 }
 
+export function workerIn({ role, instance, agent }: Worker): Worker {
+  return { role, instance, agent };
+}
+
 export function* repliesIn(value: Json | undefined): Iterable<Reply> {
   if (isReply(value)) yield value;
   else if (isList(value)) for (const item of value) yield* repliesIn(item);

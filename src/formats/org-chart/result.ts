@@ -1,7 +1,8 @@
 import type { State } from '../../core/contracts/program.ts';
 import { isList, type Json } from '../../core/values/json.ts';
+import { isSplit, NO_MAJORITY } from './aggregate.ts';
 import { lookUp, missing } from './references.ts';
-import { asText, isReply, repliesIn, SELF_REPORTED, type Reply, type Worker } from './reply.ts';
+import { asText, isReply, repliesIn, SELF_REPORTED, workerIn, type Reply, type Worker } from './reply.ts';
 
 export type ChartResult = {
   output: Json;
@@ -16,8 +17,8 @@ export type ChartResult = {
   warnings: string[];
 };
 
-/** `output` and `inputs` are paths. */
-export type Summing = { output: string; inputs: string[]; roles: string[] };
+/** `output` and `inputs` are paths. `votes` is the node of whose results the output is the majority. */
+export type Summing = { output: string; inputs: string[]; roles: string[]; votes?: string };
 
 /** The replies so far, in order. What an aggregate made of them is not counted again. */
 export function repliesSoFar(state: State): Reply[] {
@@ -26,27 +27,38 @@ export function repliesSoFar(state: State): Reply[] {
   return replies.filter((reply) => !('aggregated' in reply));
 }
 
-export function sumUp(state: State, { output: path, inputs, roles }: Summing): ChartResult {
+export function sumUp(state: State, { output: path, inputs, roles, votes }: Summing): ChartResult {
   const output = lookUp(state, path) ?? null;
   const replies = repliesSoFar(state);
   const workers = replies.flatMap((reply) => [...(reply.consulted ?? []), reply]);
-  const used = new Map(workers.map(({ role, instance, agent }) => [instance, { role, instance, agent }]));
+  const used = new Map(workers.map((worker) => [worker.instance, workerIn(worker)]));
   const confidence = meanConfidence(replies);
   const sources = [...new Set(rated(replies).map((reply) => reply.confidence_source ?? SELF_REPORTED))];
   const team = [...new Set(workers.map(({ role, agent }) => `${role} (${agent})`))].join(', ');
+  const empty = votes && isSplit(state[votes]) ? NO_MAJORITY : 'The workflow gave no output.';
   const footer = [
     team && `Team: ${team}.`,
-    confidence !== null && `Mean confidence: ${confidence.toFixed(2)} (${sources.join(', ')}).`,
+    confidence !== null && describeConfidence(confidence, sources, replies),
   ];
   return {
     output,
-    text: [textOf(output), footer.filter(Boolean).join(' ')].filter(Boolean).join('\n\n'),
+    text: [textOf(output) || empty, footer.filter(Boolean).join(' ')].filter(Boolean).join('\n\n'),
     roles,
     agents_used: [...used.values()],
     confidence,
     confidence_sources: sources,
     warnings: [...replies.flatMap(({ warnings = [] }) => warnings), ...missing(state, [...inputs, path])],
   };
+}
+
+/** The mean is marked as quoted, like the figures that it is made of, so the words say where those came from. */
+function describeConfidence(mean: number, sources: readonly string[], replies: readonly Reply[]): string {
+  const figures = sources.every((source) => source === SELF_REPORTED)
+    ? 'figures that models reported, so it counts as quoted'
+    : `reported scores, so it counts as quoted; sources: ${sources.join(', ')}`;
+  const gap =
+    rated(replies).length < replies.length ? ' Unchecked replies with no score are left out of it.' : '';
+  return `Mean confidence: ${mean.toFixed(2)} (averaged by code from ${figures}).${gap}`;
 }
 
 export function meanConfidence(replies: readonly Reply[]): number | null {

@@ -35,7 +35,8 @@ export function askRole(lowering: ChartLowering, role: string, asking: Asking): 
           history: { call: 'org-chart.history', with: worker.instance },
           prompt: message,
           grounding: false,
-          ...(tools.length > 0 && { tools }),
+          ...(tools.length > 0 && { tools, report_calls: true }),
+          ...(decides && { check: { call: 'org-chart.verdict' } }),
         };
   const reply = { call: 'org-chart.reply', with: { worker, from, ...(decides && { decides }) } };
   return {

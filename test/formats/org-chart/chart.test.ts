@@ -114,3 +114,36 @@ test("the analyst's numbers stay computed in the team's answer, and a model's ar
   expect(result.answer.claims[0].path).toMatch(/analyst\/sum$/);
   expect((await (await openRun(result.run_id, { cwd: fabric.cwd })).verify()).status).toBe('verified');
 });
+
+const review = (subject) => ({ type: 'review', reviewer: 'boss', subject });
+
+test.each(['VERDICT: REQUEST_CHANGES', 'VERDICT: approve\nVERDICT: no', 'Verdict - needs work'])(
+  '%j goes back to the model',
+  async (line) => {
+    const { output } = await run([review('Work')], [`${line}\nCONFIDENCE: 0.9`, 'VERDICT: revise']);
+    expect(output.output).toMatchObject({ verdict: 'revise', approved: false });
+  },
+);
+
+test('a path with no $ and a misspelt field warn on loading', async () => {
+  const check = { type: 'condition', check: 'step_1_result.aproved', then: assign('hand', 'b') };
+  const { warnings } = await run(
+    [assign('hand', 'a'), review('step_0_result'), check],
+    ['A', 'VERDICT: approve'],
+  );
+  expect(warnings.join()).toMatch(
+    /"step_0_result" is sent as that very text[^]*no field "aproved"[^]*approved/,
+  );
+});
+
+test('a split vote says so, and the footer says what its mean rests on', async () => {
+  const steps = [
+    parallel(assign('hand', 'a\nCONFIDENCE: 0.5'), assign('hand', 'b')),
+    { type: 'aggregate', method: 'majority' },
+  ];
+  const { output, warnings, method } = await run(steps);
+  expect(output.output).toBeNull();
+  expect(output.text).toMatch(/^There was no majority[^]*0\.50 \(averaged by code.*left out/);
+  expect(warnings.join()).toContain('no majority');
+  expect(method.join()).not.toContain('worked out on the way');
+});

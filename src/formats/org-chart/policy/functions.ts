@@ -4,6 +4,7 @@ import { lookUp } from '../references.ts';
 import { answerOf, chooseRoute, questionFor, rolesToAsk, tallyLevel } from './answers.ts';
 import { messageFor } from './messages.ts';
 import { lessonOf, scoreAttempt, settle } from './scoring.ts';
+import { checkVerdict } from './verdict.ts';
 
 /** What a function is given was written by the lowering, which knows its type. */
 function typed<Given extends Json>(run: (state: State, given: Given) => unknown): PureFunction {
@@ -17,6 +18,7 @@ function valuesAt(state: State, paths: string[]): Json {
 export const POLICY_FUNCTIONS: Readonly<Record<string, PureFunction>> = {
   'org-chart.policy_message': typed(messageFor),
   'org-chart.cwd_values': typed(valuesAt),
+  'org-chart.verdict': checkVerdict,
   'org-chart.score': typed(scoreAttempt),
   'org-chart.lesson': typed(lessonOf),
   'org-chart.settle': typed(settle),

@@ -1,5 +1,5 @@
 import type { State } from '../../../core/contracts/program.ts';
-import { SELF_REPORTED, type Reply, type Worker } from '../reply.ts';
+import { SELF_REPORTED, workerIn, type Reply, type Worker } from '../reply.ts';
 import { actionFor, nameOfSignal, weakest, type Signal, type Thresholds } from './policy.ts';
 import { readVerdict } from './verdict.ts';
 
@@ -36,7 +36,11 @@ export function scoreAttempt(state: State, given: { limits: Thresholds; sources:
   return {
     ...kept,
     scores: [...(before?.scores ?? []), score],
-    consulted: [...(before?.consulted ?? []), ...(reviews as Reply[]).map(workerIn)],
+    consulted: [
+      ...(before?.consulted ?? []),
+      ...(reply.consulted ?? []),
+      ...(reviews as Reply[]).map(workerIn),
+    ],
     next: before && action === 'retry' ? 'keep' : action,
   };
 }
@@ -64,10 +68,6 @@ function signalOf(source: Source, state: State): Signal {
   if (!review) return { ...label, score: null, detail: 'The reviewer failed to reply.' };
   const { score, feedback } = readVerdict(review.text);
   return { ...label, score, detail: score === null ? 'The reviewer gave no verdict.' : feedback };
-}
-
-function workerIn({ role, instance, agent }: Worker): Worker {
-  return { role, instance, agent };
 }
 
 /** The assignment's result: the better attempt, or the supervisor's reply in its place. */

@@ -150,6 +150,11 @@ describe('a question', () => {
     expect(sent.at(-1).text).toMatch(/boss[^]*Http\./);
   });
 
+  test('counts those who replied among the agents used', async () => {
+    const { result } = await run(team({}), [ask(), 'ESCALATE', 'Http.', 'Done']);
+    expect(result.output.agents_used.map(({ role }) => role)).toEqual(['lead', 'boss', 'dev']);
+  });
+
   test('gets every answer to a broadcast', async () => {
     const { sent } = await run(team({ defaultBehavior: 'broadcast' }), [ask(), 'Yes', 'Yes', 'Yes', 'Done']);
     expect(sent.at(-1).text).toMatch(/boss[^]*lead[^]*qa/);
