@@ -91,7 +91,10 @@ const OUTCOMES = {
   },
   'workflows/step-errors'({ outputs, results }) {
     expect(outputs).toEqual([{ opened: 'B', texted: false }]);
-    expect(results[0].warnings).toEqual([expect.stringMatching(/^text failed.*out of time/)]);
+    expect(results[0].warnings).toEqual([
+      expect.stringMatching(/^text: the outcome of "send_text" is unknown/),
+      expect.stringMatching(/^text failed.*out of time/),
+    ]);
   },
   'workflows/workflow-errors'({ outputs, results, written }) {
     expect(written).toBe('Ran kit/undo.\nRan room/undo.\n');

@@ -108,7 +108,8 @@ describe('run', () => {
     );
     const quiet = await heddle(['run', 'mine', '--json'], { cwd });
     expect([quiet.status, quiet.json().status]).toEqual([1, 'failed']);
-    expect(quiet.stderr).toMatch(/^Error: This is a bug.*stray.*\n$/);
+    expect(quiet.stderr).toMatch(/^Error: .*skills\/mine\/compute\.\w+:1.*stray/);
+    expect(quiet.stderr).not.toMatch(/\n +at /);
     expect((await heddle(['run', 'mine'], { cwd, env: { HEDDLE_DEBUG: '1' } })).stderr).toMatch(/\n +at /);
   });
 });
