@@ -103,15 +103,24 @@ function describeErrors(
   const byLine = new Map<number, ErrorDetail>();
   for (const error of errors.sort((a, b) => a.pos[0] - b.pos[0])) {
     const position = at(error.pos[0]);
-    const fix = quotingFix(lines[position.line - 1] ?? '');
+    const line = lines[position.line - 1] ?? '';
+    const braces = bracesFix(line, error);
+    const fix = braces ?? quotingFix(line);
     const local = error.code === 'DUPLICATE_KEY' || fix !== undefined;
     if (!byLine.has(position.line)) {
       const hint = error.code === 'DUPLICATE_KEY' ? 'Keep one of the two.' : (fix ?? generalFix(error));
-      byLine.set(position.line, { loc: [], type: 'yaml_error', msg: `${error.message}.`, hint, ...position });
+      const msg = braces ? 'YAML reads an unquoted "{{" as the start of a mapping.' : `${error.message}.`;
+      byLine.set(position.line, { loc: [], type: 'yaml_error', msg, hint, ...position });
     }
     if (!local) break;
   }
   return [...byLine.values()];
+}
+
+function bracesFix(line: string, { code }: Yaml.YAMLError): string | undefined {
+  const placeholder = /(?:^|[:,[-])\s*(\{\{[\w .[\]-]*\}\})/.exec(line)?.[1];
+  if (code !== 'NON_STRING_KEY' || !placeholder) return undefined;
+  return `Put the whole text in quotes, as in "${placeholder}".`;
 }
 
 function quotingFix(line: string): string | undefined {

@@ -95,11 +95,19 @@ function hasCaveat(step: StepRecord): boolean {
   return step.status !== 'ok' || droppedRows(step) > 0;
 }
 
+/** A check that blocks has done its work, although its step fails. */
+function isBlock({ kind, error }: StepRecord): boolean {
+  return kind === 'value' && Boolean(error?.details.some(({ type }) => type === 'validator_blocked'));
+}
+
 function describeStep(skills: Catalogue, step: StepRecord): string {
   const call = describeCall(skills, step, step.params);
-  if (step.status === 'failed') return `${call} failed.`;
-  if (step.status === 'skipped')
-    return `${call} was skipped. ${step.error?.message ?? 'A condition did not hold.'}`;
+  if (step.status === 'failed') return isBlock(step) ? 'a check blocked the text.' : `${call} failed.`;
+  if (step.status === 'skipped') {
+    // A reply or an answer that was never asked for is not what was skipped.
+    const what = step.kind && step.kind !== 'tool' ? 'this step' : call;
+    return `${what} was skipped. ${step.error?.message ?? 'A condition did not hold.'}`;
+  }
 
   const [rowsIn, rowsOut] = [rowCounts(step.inputs), rowCounts(step.outputs)];
   const dropped = droppedRows(step);

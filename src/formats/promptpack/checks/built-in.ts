@@ -13,6 +13,7 @@ import {
   hasPhrase,
   matches,
   PATTERN,
+  readingsOf,
 } from './text.ts';
 
 const PHRASES = z.array(z.string().refine((text) => fold(text).trim() !== '', 'It is blank.')).min(1);
@@ -51,15 +52,23 @@ function counting(unit: string, size: (text: string) => number): CheckType {
   });
 }
 
-function excluding(mode: 'word_boundary' | 'substring'): CheckType {
+type MatchMode = 'word_boundary' | 'substring';
+
+function finderIn(text: string, mode: MatchMode = 'substring'): (phrase: string) => boolean {
+  const readings = readingsOf(text).map(fold);
+  return (phrase) =>
+    readings.some((one) =>
+      mode === 'substring' ? one.includes(fold(phrase)) : hasPhrase(one, fold(phrase)),
+    );
+}
+
+function excluding(mode: MatchMode): CheckType {
   return byCode({
     params: z.object({ words: PHRASES, match_mode: z.enum(['word_boundary', 'substring']).default(mode) }),
     aliases: { patterns: 'words' },
+    forbids: () => true,
     run({ text }, { words, match_mode: matchMode }) {
-      const folded = fold(text);
-      const found = words
-        .map(fold)
-        .filter((word) => (matchMode === 'substring' ? folded.includes(word) : hasPhrase(folded, word)));
+      const found = words.filter(finderIn(text, matchMode));
       return verdict(found.length === 0, `It holds ${count(found.length, 'banned phrase')}.`);
     },
   });
@@ -96,8 +105,9 @@ const length = byCode({
 const regex = byCode({
   params: z.object({ pattern: PATTERN, expect_match: z.boolean().default(true) }),
   aliases: { must_match: 'expect_match' },
+  forbids: ({ expect_match: expected }) => !expected,
   run({ text }, { pattern, expect_match: expected }) {
-    const found = matches(pattern, text);
+    const found = readingsOf(text).some((one) => matches(pattern, one));
     return verdict(found === expected, found ? 'It matches the pattern.' : 'It does not match the pattern.');
   },
 });
@@ -117,8 +127,9 @@ const fields = byCode({
 
 const personalData = byCode({
   params: z.object({}),
+  forbids: () => true,
   run({ text }) {
-    const kinds = personalDataIn(text);
+    const kinds = [...new Set(readingsOf(text).flatMap(personalDataIn))];
     return verdict(
       kinds.length === 0,
       `It holds ${kinds.join(' and ') || 'no personal data of a known shape'}.`,
@@ -146,12 +157,12 @@ export const BUILT_IN: Readonly<Record<string, CheckType>> = {
   content_excludes: excluding('substring'),
   contains: byCode({
     params: z.object({ patterns: PHRASES }),
-    run: ({ text }, { patterns }) => allFound(patterns, (one) => fold(text).includes(fold(one)), 'phrase'),
+    run: ({ text }, { patterns }) => allFound(patterns, finderIn(text), 'phrase'),
   }),
   contains_any: byCode({
     params: z.object({ patterns: PHRASES }),
     run({ text }, { patterns }) {
-      const { score, reason } = allFound(patterns, (one) => fold(text).includes(fold(one)), 'phrase');
+      const { score, reason } = allFound(patterns, finderIn(text), 'phrase');
       return verdict(score > 0, reason);
     },
   }),

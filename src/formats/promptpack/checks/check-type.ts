@@ -18,6 +18,8 @@ interface Parameters<Params> {
 /** Its reason never quotes the text, since that may be a blocked reply. */
 export interface CodeCheck<Params = JsonObject> extends Parameters<Params> {
   run(subject: Subject, params: Params): Verdict;
+  /** Whether it names content that must be absent, and so applies to any text that the model hands on. */
+  forbids?(params: Params): boolean;
 }
 
 export interface ModelCheck<Params = JsonObject> extends Parameters<Params> {

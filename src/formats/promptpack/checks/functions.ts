@@ -2,13 +2,15 @@ import { z } from 'zod';
 import type { PureFunction, State } from '../../../core/contracts/program.ts';
 import { FabricError, messageOf } from '../../../core/errors/fabric-error.ts';
 import { validate } from '../../../core/errors/validate.ts';
-import { isObject, type Json } from '../../../core/values/json.ts';
+import { isObject, valueAt, type Json } from '../../../core/values/json.ts';
+import { SET_ARTIFACT } from '../workflow/tools.ts';
 import { BUILT_IN } from './built-in.ts';
 import type { CodeCheck, ModelCheck, Verdict } from './check-type.ts';
 import { applies, isSampled } from './sampling.ts';
 import type { Score } from './scores.ts';
 import type { CheckSpec, DueSpec, EvalSpec, ValidatorSpec } from './specs.ts';
 import { subjectOf, textOf, type Subject } from './subject.ts';
+import { decoded } from './text.ts';
 
 /** The names under which these functions find the checked value, the user's message, and a judge's answer. */
 export const SUBJECT = 'check_subject';
@@ -60,9 +62,27 @@ function readOpinion(said: Json): Judged {
   return { passed: passed ?? null, score: score ?? Number(passed), reason };
 }
 
+/** Artifacts reach the output as a reply does, so what a reply must not hold, they must not. */
+function faultInArtifacts(state: State, { type, by, params, of }: ValidatorSpec): Verdict | undefined {
+  const check = by === 'code' ? (BUILT_IN[type] as CodeCheck) : undefined;
+  if (!check?.forbids?.(params)) return undefined;
+  const subject = subjectIn(state, of);
+  const fault = subject.calls
+    .filter(({ tool }) => tool === SET_ARTIFACT)
+    .map(({ result }) => check.run({ ...subject, text: textOf(valueAt(result, ['value'])) }, params))
+    .find(({ passed }) => !passed);
+  return fault && { ...fault, reason: `An artifact that it set is at fault. ${fault.reason}` };
+}
+
+/** What a model or the host is given to judge. */
+function shown(subject: Subject): Subject & { decoded?: string } {
+  const plain = decoded(subject.text);
+  return plain === subject.text ? subject : { ...subject, decoded: plain };
+}
+
 /** Throws to block. A model's or a host's reason may quote the text, so it is left out then. */
 function validateText(state: State, spec: ValidatorSpec): Json {
-  const verdict = judged(state, spec, spec.of);
+  const verdict = faultInArtifacts(state, spec) ?? judged(state, spec, spec.of);
   const isDecided = !('error' in verdict) && verdict.passed !== null;
   if (isDecided && verdict.passed) return { passed: true };
   const subject = `The validator "${spec.type}" of "${spec.prompt}"`;
@@ -118,7 +138,7 @@ function taking<Spec>(work: (state: State, spec: Spec) => unknown): PureFunction
 
 export const checkFunctions: Readonly<Record<string, PureFunction>> = {
   'promptpack.subject': taking<Pick<ValidatorSpec, 'of'> & Partial<Pick<CheckSpec, 'params'>>>(
-    (state, { of, params }) => ({ ...subjectIn(state, of), ...(params && { params }) }),
+    (state, { of, params }) => ({ ...shown(subjectIn(state, of)), ...(params && { params }) }),
   ),
   'promptpack.validate': taking(validateText),
   'promptpack.due': taking(isDue),

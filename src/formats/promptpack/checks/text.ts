@@ -4,6 +4,9 @@ import { z } from 'zod';
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 /** These scripts put no spaces between words, so any position in them may be a word's edge. */
 const WORD_CHARACTER = /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}]/u;
+/** The closing quote is optional, so that an unclosed text is read only once. */
+const JSON_STRING = /"(?:[^"\\\n]|\\.)*"?/g;
+const MAX_JSON_IN_JSON = 8;
 
 /** A regular expression in Go's syntax, which runs in linear time. */
 export const PATTERN = z
@@ -13,6 +16,23 @@ export const PATTERN = z
 
 export function matches(pattern: string, text: string): boolean {
   return RE2JS.compile(pattern).matcher(text).find();
+}
+
+/** The text with the escapes in its JSON strings written out, also where a string holds JSON again. */
+export function decoded(text: string, depth = MAX_JSON_IN_JSON): string {
+  if (depth === 0 || !text.includes('\\')) return text;
+  return text.replace(JSON_STRING, (written) => {
+    try {
+      return `"${decoded(JSON.parse(written) as string, depth - 1)}"`;
+    } catch {
+      return written;
+    }
+  });
+}
+
+/** What a text says to whoever reads it as it is, as JSON, or as JSON within JSON. */
+export function readingsOf(text: string): string[] {
+  return [...new Set([text, decoded(text, 1), decoded(text)])];
 }
 
 /** The same letters however they are encoded, without characters that nobody sees. */

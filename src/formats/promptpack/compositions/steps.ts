@@ -3,6 +3,7 @@ import type { PlanNode } from '../../../core/contracts/plan-tree.ts';
 import type { JsonObject } from '../../../core/values/json.ts';
 import { observe } from '../checks/lower.ts';
 import type { PackLowering } from '../lowering.ts';
+import { MESSAGE } from '../prompts/render.ts';
 import { toolName, toolNode } from '../prompts/tools.ts';
 import { lowerTurn } from '../prompts/turn.ts';
 import type { AgentStep, PromptStep, Step, ToolStep } from '../schema.ts';
@@ -85,7 +86,12 @@ function lowerModelStep(step: PromptStep | AgentStep, composing: Composing): Pla
     ...(maxRounds !== undefined && { maxRounds }),
     ...(tool !== undefined && { stopOn: [tool] }),
   });
-  if (!isSettledAfter) return { ...turn, with: { ...names, ...turn.with } };
+  if (!isSettledAfter) {
+    // The names in one `with` cannot read each other, and a template's message reads `names`.
+    return turn.with?.[MESSAGE] && Object.keys(names).length > 0
+      ? { kind: 'sequence', id: turn.id, with: names, nodes: [{ ...turn, id: TURN }] }
+      : { ...turn, with: { ...names, ...turn.with } };
+  }
   const given = { ...(tool !== undefined && { tool: toolName(tool) }), ...(check && { check }) };
   const settle: PlanNode = {
     kind: 'value',

@@ -35,6 +35,16 @@ const calling = (value) => scriptedReply({ tool_calls: [{ name: 'echo', argument
 const GO = { path: '${input.go}', op: 'equals', value: true };
 
 describe('references', () => {
+  test("reach a template's {{input}}", async () => {
+    const prompts = { ask: { id: 'ask', name: 'Ask', version: '1.0.0', system_template: 'ask {{input}}' } };
+    const steps = [echo('x'), ask('y', { input: 'got ${x.output}' })];
+    const { reply } = await run(steps, 'Hello', {
+      pack: { prompts },
+      replies: { ask: ['Fine.'], 'ask got x': ['Fine.'] },
+    });
+    expect(reply).toBe('Fine.');
+  });
+
   test('keep their type when whole, become text within one, and are never expanded twice', async () => {
     const input = { list: [1, 2], text: '${input.list} {{payload.result}}' };
     const steps = [
