@@ -19,7 +19,11 @@ export function lowerPack(pack: Pack, host: FormatHost, options: FormatOptions):
   return {
     name: pack.id,
     description: pack.description ?? pack.name,
-    tree: { version: PLAN_TREE_VERSION, root: { kind: 'sequence', id: 'root', nodes: draft.nodes } },
+    tree: {
+      version: PLAN_TREE_VERSION,
+      root: { kind: 'sequence', id: 'root', nodes: draft.nodes },
+      ...(draft.isWorkflow && { answer: 'reply' }),
+    },
     functions,
     tools: Object.fromEntries(draft.tools),
     admit: (payload) => admitPayload(pack, draft.prompts, payload, draft.hasComponents),
