@@ -4,7 +4,8 @@ import type { Place } from './place.ts';
 
 /**
  * Keeps replies, and the steps that read them, from listeners and memory until the work has finished. If it does not
- * finish, they leave the steps' records too. What a model's tools did has happened, and is told as usual.
+ * finish, they leave the steps' records too. What a model's tools did has happened, and is told as usual,
+ * but for a tool that only works out a value: that is more of what the model said.
  */
 export async function holdBack(
   place: Place,
@@ -12,11 +13,13 @@ export async function holdBack(
 ): Promise<NodeOutcome> {
   const { run, frame } = place;
   const models = new Set<string>();
+  const values = new Set<string>();
   const waiting: EventOf<'step_finished'>[] = [];
   const isHeld = (path: string): boolean =>
-    models.has(path) || ![...models].some((model) => path.startsWith(`${model}/`));
+    models.has(path) || values.has(path) || ![...models].some((model) => path.startsWith(`${model}/`));
   const emit = (event: RunEvent): void => {
     if (event.type === 'step_started' && event.component === 'model') models.add(event.path);
+    if (event.type === 'step_started' && event.component === 'value') values.add(event.path);
     if (event.type === 'step_finished' && isHeld(event.path)) waiting.push(event);
     else run.emit(event.type === 'reply_rejected' ? { ...event, problems: [] } : event);
   };
