@@ -17,7 +17,8 @@ import {
 import { byValue, contentOf } from '../prompts/inputs.ts';
 import { roomFor, section, sections } from '../prompts/layout.ts';
 import { Findings } from '../tool-loop/findings.ts';
-import { hasComponents, runLoop, type Briefing, type Task } from '../tool-loop/loop.ts';
+import { hasComponents } from '../tool-loop/computes.ts';
+import { runLoop, type Briefing, type Task } from '../tool-loop/loop.ts';
 import { executorOfTools, type Delegation } from '../tree-runners.ts';
 import { agentFailure, type AgentOutcome, type Assignment } from './assignment.ts';
 

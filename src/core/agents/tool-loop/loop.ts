@@ -19,6 +19,7 @@ import { callThroughGate } from '../gate.ts';
 import { describeInputs } from '../prompts/inputs.ts';
 import { roomFor, section, sections } from '../prompts/layout.ts';
 import { readTextReply } from '../reply-json.ts';
+import { canCompute, hasComponents, holdsComputed } from './computes.ts';
 import { byRules, byStopping, byReply, withCalls } from './endings.ts';
 import type { Findings } from './findings.ts';
 import { applyCheck, judgeReply, type Said } from './judge-reply.ts';
@@ -56,10 +57,6 @@ export interface Briefing {
 
 export function tuningOf({ model, temperature, max_attempts: attempts }: Task): Tuning {
   return { model, temperature, max_retries: attempts };
-}
-
-export function hasComponents({ tools = [], injections = [] }: Pick<Task, 'tools' | 'injections'>): boolean {
-  return [...tools, ...injections.flatMap((one) => one.tools ?? [])].some((tool) => 'component' in tool);
 }
 
 /** One reply from a model, after any tool calls that it makes. */
@@ -122,8 +119,10 @@ class ToolLoop {
   }
 
   #system(): string {
-    const { output, grounding, tools } = this.task;
-    const canCite = Boolean(tools?.length) || this.briefing.findings.outcomes.size > 0;
+    const { output, grounding } = this.task;
+    // With nothing computed to refer to, the author's text is sent as it was written.
+    const canCite =
+      canCompute(this.task) || Object.values(this.briefing.findings.sources).some(holdsComputed);
     const guide = grounding ? REFERENCE_GUIDE : canCite ? MAY_CITE : '';
     return sections(this.briefing.system, output ? describeSchema(output, grounding) : '', guide);
   }

@@ -1,0 +1,44 @@
+import type { Source } from '../../contracts/answer.ts';
+import type { ModelTask, Tool } from '../../contracts/model-task.ts';
+import type { PlanNode } from '../../contracts/plan-tree.ts';
+
+type Equipped = Pick<ModelTask<PlanNode>, 'tools' | 'injections'>;
+
+export function hasComponents(task: Equipped): boolean {
+  return toolsOf(task).some((tool) => 'component' in tool);
+}
+
+/** Whether some tool reaches a component or an agent, however deep inside it. */
+export function canCompute(task: Equipped): boolean {
+  return toolsOf(task).some((tool) => !('node' in tool) || computes(tool.node));
+}
+
+export function holdsComputed(source: Source): boolean {
+  return [source, ...source.origins].some(({ basis }) => basis === 'computed');
+}
+
+function toolsOf({ tools = [], injections = [] }: Equipped): Tool<PlanNode>[] {
+  return [...tools, ...injections.flatMap((one) => one.tools ?? [])];
+}
+
+function computes(node: PlanNode): boolean {
+  switch (node.kind) {
+    case 'step':
+    case 'agent':
+      return true;
+    case 'model':
+      return canCompute(node);
+    case 'sequence':
+    case 'graph':
+      return node.nodes.some(computes);
+    case 'branch':
+      return [...node.cases.map(({ then }) => then), node.otherwise].some((one) => one && computes(one));
+    case 'map':
+    case 'loop':
+      return computes(node.body);
+    case 'value':
+    case 'tool':
+    case 'ask':
+      return false;
+  }
+}
