@@ -7,6 +7,7 @@ import { openWorkspace } from '../../fabric/workspace.ts';
 import { documentOptionsOf } from '../arguments/document-options.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
 import type { LintFlags } from '../flags.ts';
+import { countDocuments, describeChecked } from '../output/checked.ts';
 import { withShortPath } from '../output/problems.ts';
 import { print, printJson } from '../output/streams.ts';
 import { printable, styleOf } from '../output/style.ts';
@@ -19,8 +20,9 @@ export async function lintTarget(target: string, shows: boolean, flags: LintFlag
   const warnings = document?.warnings ?? [];
   const problems = linted.flatMap((one) => one.problems);
   const plans = shows ? linted.flatMap(({ name, tree }) => (tree ? [{ name, tree }] : [])) : [];
+  const checked = document ? countDocuments([document]) : { plans: linted.length };
   if (flags.json) {
-    printJson({ problems, warnings, checked: { plans: linted.length }, ...(shows && { plans }) });
+    printJson({ problems, warnings, checked, ...(shows && { plans }) });
   } else {
     const blocks = [
       ...plans.map(({ tree }) => describeTree(tree)),
@@ -31,7 +33,7 @@ export async function lintTarget(target: string, shows: boolean, flags: LintFlag
     const { red } = styleOf(process.stdout);
     const verdict = problems.length > 0 ? red(count(problems.length, 'problem')) : 'no problems';
     const warned = warnings.length > 0 ? `, ${count(warnings.length, 'warning')}` : '';
-    print(`Checked ${count(linted.length, 'plan')}: ${verdict}${warned}.`);
+    print(`Checked ${describeChecked(checked)}: ${verdict}${warned}.`);
   }
   return problems.length > 0 ? EXIT_STATUS.usage : EXIT_STATUS.ok;
 }

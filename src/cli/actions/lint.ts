@@ -9,6 +9,7 @@ import { documentOptionsOf } from '../arguments/document-options.ts';
 import { usageError } from '../arguments/usage-error.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
 import type { LintFlags } from '../flags.ts';
+import { countDocuments, describeChecked, type Checked } from '../output/checked.ts';
 import { withShortPath } from '../output/problems.ts';
 import { print, printJson } from '../output/streams.ts';
 import { printable, styleOf } from '../output/style.ts';
@@ -19,7 +20,7 @@ const PLAN_FILE = /\.(?:json|ya?ml|prism|promptpack|[cm]?[jt]s)$|#[^#/\\]+$/i;
 interface Report {
   problems: ErrorDetail[];
   warnings: ErrorDetail[];
-  checked: { skills: number; agents: number; plans?: number };
+  checked: Checked & { skills: number; agents: number };
   /** The names of the plain skills that loaded as guidance, if any did. */
   agent_skills?: string[];
 }
@@ -69,7 +70,7 @@ async function withDocuments(
     ...report,
     problems: all.flatMap(({ problems }) => problems),
     warnings: all.flatMap(({ warnings }) => warnings),
-    checked: { skills: 0, agents: 0, ...report?.checked, plans: linted.length },
+    checked: { skills: 0, agents: 0, ...report?.checked, ...countDocuments(linted) },
   };
 }
 
@@ -153,10 +154,4 @@ function printReport({ problems, warnings, checked, agent_skills: guidance }: Re
   const verdict = problems.length > 0 ? red(count(problems.length, 'problem')) : 'no problems';
   const warned = warnings.length > 0 ? `, ${count(warnings.length, 'warning')}` : '';
   print(`Checked ${describeChecked(checked)}: ${verdict}${warned}.`);
-}
-
-function describeChecked({ skills, agents, plans }: Report['checked']): string {
-  const parts = [count(skills, 'skill'), count(agents, 'agent')];
-  if (plans === undefined) return parts.join(' and ');
-  return `${skills + agents > 0 ? `${parts.join(', ')} and ` : ''}${count(plans, 'plan')}`;
 }

@@ -5,6 +5,7 @@ import { isObject, own } from '../../core/values/json.ts';
 import { readDocument } from '../../formats/document.ts';
 import { documentsUnder } from '../../formats/folder.ts';
 import type { Findings } from '../../formats/format.ts';
+import type { FormatName } from '../../formats/known-formats.ts';
 import { findDocument, type ChosenDocument } from '../documents/document-ref.ts';
 import { loadHostCode } from '../documents/host-code.ts';
 import { checkDocument, type DocumentOptions } from '../documents/open-document.ts';
@@ -12,6 +13,8 @@ import type { Workspace } from '../workspace.ts';
 
 export interface LintedDocument extends Findings {
   name: string;
+  /** Absent for a file that could not be read. */
+  format?: FormatName;
   tree?: PlanTree;
 }
 
@@ -26,7 +29,7 @@ export function lintDocument(
     const chosen = await findDocument(workspace, target);
     if (!chosen) return undefined;
     const { problems, warnings } = await checkDocument(workspace, chosen, options);
-    const linted = { name: target, problems, warnings };
+    const linted = { name: target, format: chosen.document.format, problems, warnings };
     if (problems.length > 0 || !(lowers || chosen.entry !== undefined)) return linted;
     const lowered = await withFaults(target, () => lower(workspace, chosen, options));
     return { ...linted, ...lowered, name: target, warnings };
@@ -45,7 +48,7 @@ export async function lintDocumentsUnder(
       const document = await readDocument(file, limits);
       if (!document) return undefined;
       const { problems, warnings } = await checkDocument(workspace, { document }, options);
-      return { name: file, problems, warnings };
+      return { name: file, format: document.format, problems, warnings };
     });
     if (linted) all.push(linted);
   }
