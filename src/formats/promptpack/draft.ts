@@ -23,10 +23,22 @@ export function draftEntry(source: Source, entry: Entry): Draft {
   let draft = new Draft(source, entry, 1);
   while (draft.isCut && draft.levels < source.host.spec.budget.max_depth) {
     const deeper = new Draft(source, entry, draft.levels + 1);
-    if (deeper.isTooLarge) break;
+    if (deeper.isTooLarge) {
+      draft.warnings.push(cutShort(draft.levels, source.host.spec.budget.max_depth));
+      break;
+    }
     draft = deeper;
   }
   return draft;
+}
+
+function cutShort(levels: number, maxDepth: number): ErrorDetail {
+  return {
+    loc: ['agents', 'members'],
+    type: 'delegation_cut',
+    msg: `Delegation stops at depth ${levels}, not at the max_depth of ${maxDepth}: one more level would put over ${MAX_DELEGATIONS} delegations in the plan.`,
+    hint: 'List in each prompt\'s "tools" only the members that it needs.',
+  };
 }
 
 /** One lowering of an entry, and all that it came across. */

@@ -3,6 +3,7 @@ import { isObject, valueAt, type Json } from '../../core/values/json.ts';
 import type { Findings, Format, FormatHost, FormatOptions } from '../format.ts';
 import { checkJudges } from './checks/check.ts';
 import { checkSchemas } from './compositions/schemas.ts';
+import { reviewTerminations } from './compositions/terminations.ts';
 import { functions } from './functions.ts';
 import { checkBindings, lowerPack } from './lower.ts';
 import { readPack } from './read/read-pack.ts';
@@ -27,7 +28,7 @@ function check(value: Json, host: FormatHost, options?: FormatOptions): Findings
   if (!pack) return read;
   const parts = [read, checkJudges(pack, host), checkSchemas(pack, host.folder)];
   const problems = parts.flatMap((part) => part.problems);
-  const warnings = parts.flatMap((part) => part.warnings);
+  const warnings = [...parts.flatMap((part) => part.warnings), ...reviewTerminations(pack)];
   if (problems.length > 0) return { problems, warnings };
 
   // A trial lowering meets some of the same things again.

@@ -1,7 +1,7 @@
 import type { Formula } from '../../../core/contracts/formula.ts';
 import type { PlanNode } from '../../../core/contracts/plan-tree.ts';
 import type { PackLowering } from '../lowering.ts';
-import type { Prompt } from '../schema.ts';
+import type { Eval, Prompt } from '../schema.ts';
 import { evalNodes, evalsFor } from './evals.ts';
 import { MESSAGE, SUBJECT } from './functions.ts';
 import { EVALS_ID } from './scores.ts';
@@ -14,16 +14,18 @@ const FIRST_MESSAGE: Formula = { fill: '{{payload.result.message}}' };
 
 /**
  * A turn with its prompt's validators and evals, under the same id and with the same result.
- * A block fails it. `message` is what the user said, by default a model node's prompt.
+ * A block fails it. `scoredLater` names the evals that the caller runs itself.
  */
 export function withChecks(
   lowering: PackLowering,
   prompt: Prompt,
   turn: PlanNode,
-  message: Formula = turn.kind === 'model' ? turn.prompt : FIRST_MESSAGE,
+  scoredLater: readonly string[] = [],
 ): PlanNode {
+  const message = turn.kind === 'model' ? turn.prompt : FIRST_MESSAGE;
+  const due = turnEvals(lowering, prompt).filter(({ id }) => !scoredLater.includes(id));
   const guards = guardsOf(lowering, prompt);
-  const evals = evalNodes(lowering, EVALS_ID, evalsFor(lowering.pack, [prompt], TURN_TRIGGERS), REPLY);
+  const evals = evalNodes(lowering, EVALS_ID, due, REPLY);
   if (guards.length + evals.length === 0) return turn;
 
   const { id, with: names, ...work } = turn;
@@ -43,6 +45,10 @@ export function withChecks(
     ...(names && { with: names }),
     nodes: [said, ...before, ...guarded, ...evals],
   };
+}
+
+export function turnEvals({ pack }: PackLowering, prompt: Prompt): Eval[] {
+  return evalsFor(pack, [prompt], TURN_TRIGGERS);
 }
 
 /** Nodes to put after a step in a sequence, whose result they leave alone. A trigger only says whether to sample. */

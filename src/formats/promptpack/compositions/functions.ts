@@ -36,7 +36,7 @@ function stepReply(state: State, given: Json): Json {
   const { tool, check } = given as { tool?: string; check?: Checked };
   const { reply, calls } = state[TURN] as { reply: Json; calls: { tool: string; result: Json }[] };
   const call = reply === null || reply === '' ? calls.findLast((made) => made.tool === tool) : undefined;
-  return { reply: conformed(call ? call.result : reply, 'The reply', check) };
+  return { reply: conformed(call ? call.result : reply, 'The reply', check), calls };
 }
 
 /** A text that does not fit as it is may hold JSON that does. */

@@ -1,7 +1,7 @@
 import type { Formula } from '../../../core/contracts/formula.ts';
 import type { PlanNode } from '../../../core/contracts/plan-tree.ts';
 import type { JsonObject } from '../../../core/values/json.ts';
-import { observe } from '../checks/lower.ts';
+import { observe, turnEvals } from '../checks/lower.ts';
 import type { PackLowering } from '../lowering.ts';
 import { MESSAGE } from '../prompts/render.ts';
 import { toolName, toolNode } from '../prompts/tools.ts';
@@ -24,13 +24,28 @@ export interface Composing {
   fieldsRead: ReadonlyMap<Step, ReadonlySet<string>>;
 }
 
-/** A model's step gives `{reply}`, a tool's its result, and a parallel one its branches' results by id. */
+/** A model's step gives `{reply, calls}`, a tool's its result, and a parallel one its branches' results by id. */
 export function lowerStep(step: Step, composing: Composing): PlanNode {
   const attempts = step.modifiers.retry?.max_attempts ?? 1;
   const work = { ...lowerWork(step, composing), ...(attempts > 1 && { on_error: { attempts } }) };
-  const evals = observe(composing.lowering, step.modifiers.eval, { fill: outputOf(step, [OBSERVED]) });
+  // A model's whole turn is scored, since an eval may read its calls.
+  const subject = isModelStep(step) ? `{{${OBSERVED}.result}}` : outputOf(step, [OBSERVED]);
+  const evals = observe(composing.lowering, evalsAfter(step, composing), { fill: subject });
   if (evals.length === 0) return work;
   return { kind: 'sequence', id: work.id, nodes: [{ ...work, id: OBSERVED }, ...evals] };
+}
+
+function isModelStep(step: Step): step is PromptStep | AgentStep {
+  return step.kind === 'prompt' || step.kind === 'agent';
+}
+
+/** An eval scores a step once: in its turn, unless the step's output may be a tool's result and not the reply. */
+function evalsAfter(step: Step, { lowering }: Composing): readonly string[] {
+  const named = step.modifiers.eval;
+  if (!isModelStep(step) || (step.kind === 'agent' && step.termination.tool_called !== undefined))
+    return named;
+  const scored = turnEvals(lowering, lowering.pack.prompts[step.prompt_task]!);
+  return named.filter((name) => !scored.some(({ id }) => id === name));
 }
 
 function lowerWork(step: Step, composing: Composing): PlanNode {
@@ -62,7 +77,7 @@ function lowerToolStep(step: ToolStep, { lowering, earlier }: Composing): PlanNo
 function isFromModel(start: Step, earlier: readonly Step[]): boolean {
   const reached = new Set([start]);
   for (const step of reached) {
-    if (step.kind === 'prompt' || step.kind === 'agent') return true;
+    if (isModelStep(step)) return true;
     if (step.kind === 'parallel') for (const branch of step.branches) reached.add(branch);
     const sources =
       step.kind === 'tool' ? pathsIn(step.args).flatMap((path) => sourceOf(earlier, path) ?? []) : [];
@@ -84,7 +99,7 @@ function lowerModelStep(step: PromptStep | AgentStep, composing: Composing): Pla
     ...(variables && { variables }),
     ...(output && { output }),
     ...(maxRounds !== undefined && { maxRounds }),
-    ...(tool !== undefined && { stopOn: [tool] }),
+    ...(tool !== undefined && { stopOn: [tool], scoredLater: step.modifiers.eval }),
   });
   if (!isSettledAfter) {
     // The names in one `with` cannot read each other, and a template's message reads `names`.

@@ -2,7 +2,6 @@ import type { ErrorDetail } from '../../../core/errors/fabric-error.ts';
 import { suggest } from '../../../core/errors/suggest.ts';
 import { own, type Key } from '../../../core/values/json.ts';
 import { parseKeyPath } from '../../../core/values/key-path.ts';
-import type { Pack, Prompt } from '../schema.ts';
 
 /** Text as it stands, or the path of a value. */
 export type Part = string | readonly Key[];
@@ -12,6 +11,16 @@ export interface Template {
   problems: ErrorDetail[];
 }
 
+/** All that a template needs of its pack and of its prompt. */
+interface PackParts {
+  template_engine: { syntax: string };
+  fragments: Readonly<Record<string, string>>;
+}
+
+interface PromptParts {
+  variables: readonly { name: string }[];
+}
+
 const PATH = String.raw`[\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}\p{N}_-]+|\[\d+\])*`;
 const SYNTAX = /^([^\w\s]+)\s*\w+\s*([^\w\s]*)$/;
 /** Fragments that each use the next several times would otherwise grow without bound. */
@@ -19,7 +28,12 @@ const MAX_PLACEHOLDERS = 10_000;
 const MAX_NESTING = 10;
 
 /** A template with its fragments written in. Marks around anything but a path are only text. */
-export function compileTemplate(pack: Pack, prompt: Prompt, source: string, loc: readonly Key[]): Template {
+export function compileTemplate(
+  pack: PackParts,
+  prompt: PromptParts,
+  source: string,
+  loc: readonly Key[],
+): Template {
   const pattern = placeholderOf(pack.template_engine.syntax);
   if (!pattern) return { parts: [source], problems: [unknownSyntax(pack.template_engine.syntax)] };
   const parts: Part[] = [];
@@ -66,7 +80,11 @@ function unknownSyntax(syntax: string): ErrorDetail {
 }
 
 /** A fragment may go by its bare name, unless the prompt has a variable of that name. */
-function fragmentIn([root, ...rest]: readonly Key[], pack: Pack, prompt: Prompt): string | undefined {
+function fragmentIn(
+  [root, ...rest]: readonly Key[],
+  pack: PackParts,
+  prompt: PromptParts,
+): string | undefined {
   if (prompt.variables.some(({ name }) => name === root)) return undefined;
   if (root === 'fragments' && rest.length > 0) return rest.join('.');
   return rest.length === 0 && own(pack.fragments, String(root)) !== undefined ? String(root) : undefined;
@@ -74,7 +92,7 @@ function fragmentIn([root, ...rest]: readonly Key[], pack: Pack, prompt: Prompt)
 
 function checkFragment(
   name: string,
-  { fragments }: Pack,
+  { fragments }: PackParts,
   inside: readonly string[],
 ): Omit<ErrorDetail, 'loc'> | undefined {
   if (own(fragments, name) === undefined) {

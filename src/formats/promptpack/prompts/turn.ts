@@ -8,7 +8,7 @@ import { own, type JsonObject } from '../../../core/values/json.ts';
 import { isMember, memberTool } from '../agents/delegate.ts';
 import { withChecks } from '../checks/lower.ts';
 import type { PackLowering } from '../lowering.ts';
-import type { ModelParameters, Prompt } from '../schema.ts';
+import type { ModelParameters, Pack, Prompt } from '../schema.ts';
 import { kindsOf } from './media.ts';
 import { forModel } from './overrides.ts';
 import { MESSAGE, TEMPLATE, VALUES, WORKFLOW_VALUES } from './render.ts';
@@ -38,6 +38,8 @@ export interface TurnOptions {
   skills?: string | undefined;
   /** Whether earlier runs of the conversation are replayed, and this exchange is kept. */
   remembers?: boolean | undefined;
+  /** Evals that the caller runs itself, and so the turn does not. */
+  scoredLater?: readonly string[] | undefined;
 }
 
 /** One reply to one message, with the prompt's validators and evals. The result is `{reply, calls}`. */
@@ -60,7 +62,7 @@ export function lowerTurn(lowering: PackLowering, key: string, options: TurnOpti
     grounding: false,
     report_calls: true,
   };
-  return withChecks(lowering, prompt, turn);
+  return withChecks(lowering, prompt, turn, options.scoredLater);
 }
 
 function systemOf(prompt: Prompt, parts: Part[], { variables, message }: TurnOptions): Partial<ModelNode> {
@@ -91,6 +93,7 @@ function equipmentOf(lowering: PackLowering, key: string, options: TurnOptions):
   const { extraTools = [], stopOn = [] } = options;
   const ownTools = toolsOf(lowering, prompt, options.tools);
   const tools = [...ownTools, ...extraTools];
+  const stops = stopOn.map(toolName).filter((stop) => tools.some(({ name }) => name === stop));
   const mayRead = policy.tool_choice !== 'none' && (options.tools?.length !== 0 || tools.length > 0);
   const injections = [
     ...lowerSkills(lowering, options.skills).filter(({ trigger }) => mayRead || trigger.on === 'always'),
@@ -100,30 +103,29 @@ function equipmentOf(lowering: PackLowering, key: string, options: TurnOptions):
     ...(tools.length > 0 && { tools }),
     ...(injections.length > 0 && { injections }),
     ...(policy.tool_choice === 'required' && ownTools.length > 0 && { tool_choice: 'required' }),
-    ...(stopOn.length > 0 && { stop_on: stopOn.map(toolName) }),
+    ...(stops.length > 0 && { stop_on: stops }),
     max_rounds: options.maxRounds ?? policy.max_rounds,
     ...(ownTools.length > 0 && { quota: { tools: ownTools.map(({ name }) => name), calls } }),
     ...(calls > DEFAULT_CALLS_PER_ROUND && { max_calls_per_round: calls }),
   };
 }
 
-/** A tool that the policy keeps from the model is never bound, so it need not exist. */
-function toolsOf(
-  lowering: PackLowering,
-  prompt: Prompt,
-  allowed = prompt.tools as readonly string[],
-): Tool<PlanNode>[] {
-  const { pack } = lowering;
+/** The keys of the prompt's tools that are in `allowed`, and that its policy lets the model see. */
+export function offeredKeys(pack: Pack, prompt: Prompt, allowed: readonly string[] = prompt.tools): string[] {
   const { tool_choice: choice, blocklist } = prompt.tool_policy;
   const isBlocked = (key: string): boolean =>
     choice === 'none' || [key, own(pack.tools, key)?.name].some((name) => blocklist.includes(name!));
-  return [...new Set(prompt.tools)]
-    .filter((key) => allowed.includes(key) && !isBlocked(key))
-    .flatMap((key) =>
-      isMember(pack, key) && !own(pack.tools, key)
-        ? (memberTool(lowering, key) ?? [])
-        : bindTool(lowering, key),
-    );
+  return [...new Set(prompt.tools)].filter((key) => allowed.includes(key) && !isBlocked(key));
+}
+
+/** A tool that the policy keeps from the model is never bound, so it need not exist. */
+function toolsOf(lowering: PackLowering, prompt: Prompt, allowed?: readonly string[]): Tool<PlanNode>[] {
+  const { pack } = lowering;
+  return offeredKeys(pack, prompt, allowed).flatMap((key) =>
+    isMember(pack, key) && !own(pack.tools, key)
+      ? (memberTool(lowering, key) ?? [])
+      : bindTool(lowering, key),
+  );
 }
 
 function windowOf({ pack }: PackLowering, key: string): Injection<never> {

@@ -2,7 +2,6 @@ import type { ErrorDetail } from '../../../core/errors/fabric-error.ts';
 import { nearNames, suggest } from '../../../core/errors/suggest.ts';
 import { WORKFLOW_VALUES } from '../prompts/render.ts';
 import { compileTemplate, type Template } from '../prompts/template.ts';
-import type { Pack, Prompt } from '../schema.ts';
 import type { Declared } from './declared.ts';
 import { mustName, type Place } from './place.ts';
 
@@ -31,11 +30,11 @@ function compile(
   const fragments = pack
     .at('fragments')
     .fields()
-    .map(({ key, text = '' }) => [key, emptied.has(key) ? '' : text]);
+    .map(({ key, text = '' }): [string, string] => [key, emptied.has(key) ? '' : text]);
   const syntax = pack.at('template_engine', 'syntax').text ?? '{{variable}}';
   return compileTemplate(
-    { template_engine: { syntax }, fragments: Object.fromEntries(fragments) as Pack['fragments'] } as Pack,
-    { variables: variables.map((name) => ({ name })) } as Prompt,
+    { template_engine: { syntax }, fragments: Object.fromEntries(fragments) },
+    { variables: variables.map((name) => ({ name })) },
     template.text ?? '',
     template.loc,
   );

@@ -1,3 +1,4 @@
+import { evalScores } from 'heddle/formats';
 import { scriptedReply } from 'heddle/testing';
 import { describe, expect, test } from 'vitest';
 import { compositionRunner, packWith } from '../../../support/pack-compositions.ts';
@@ -133,6 +134,20 @@ describe('an agent step', () => {
     expect([reply, calls.map(({ tools }) => tools.map(({ name }) => name))]).toEqual(['filed', [['echo']]]);
   });
 
+  test.each([
+    ['the step omits it', [], {}],
+    ['the prompt omits it', ['echo'], { tools: [] }],
+    ['it is blocked', ['echo'], { tool_policy: { blocklist: ['echo'] } }],
+    ['no tool is allowed', ['echo'], { tool_policy: { tool_choice: 'none' } }],
+  ])('warns of a tool to end on when %s', async (_, tools, prompt) => {
+    const prompts = { ask: { ...packWith({}, ['ask'], ['echo']).prompts.ask, ...prompt } };
+    const steps = [parallel('append', echo('b'), { ...agent({ tool_called: 'echo' }), tools })];
+    const { result } = await run(steps, 'Hi', { ...saying('Done.'), pack: { prompts } });
+    expect(result.warnings).toEqual([
+      expect.stringMatching(/branches\W1\W+termination\.tool_called.*not offered/),
+    ]);
+  });
+
   test('is offered no tool after its last step', async () => {
     const { reply, calls } = await run(
       [agent({ max_steps: 2 })],
@@ -163,6 +178,29 @@ describe('modifiers', () => {
     const { result, reply } = await run(steps, 'Hi', { ...saying('No.'), pack: { evals } });
     expect(reply).toBe('No.');
     expect(result.steps.find(({ path }) => /\/a\/.*polite/.test(path)).result).toMatchObject({ score: 0 });
+  });
+});
+
+describe('a turn eval that a step also names', () => {
+  const evals = [
+    { id: 'filed', type: 'contains', trigger: 'every_turn', params: { patterns: ['filed'] } },
+    { id: 'echoed', type: 'tools_called', trigger: 'every_turn', params: { tools: ['echo'] } },
+  ];
+  const modifiers = { eval: ['filed', 'echoed'] };
+  const agent = { kind: 'agent', tools: ['echo'], termination: { tool_called: 'echo' } };
+
+  test.each([
+    ['a reply', ask('a', { modifiers }), 'It is filed.', [1, 0]],
+    ["the tool's result that a step ends on", ask('a', { ...agent, modifiers }), calling('filed'), [1, 1]],
+    ['a tool step', echo('a', 'filed', { modifiers }), '', [1, 0]],
+  ])('scores %s once', async (_, step, said, scores) => {
+    const { result, verified } = await run([step], 'Hi', {
+      ...saying(said),
+      pack: { evals },
+      verifies: true,
+    });
+    expect(evalScores(result).map(({ score }) => score)).toEqual(scores);
+    expect([result.warnings, verified]).toEqual([[], 'verified']);
   });
 });
 

@@ -310,8 +310,10 @@ describe('agents', () => {
 
   it('keeps the tree small when all call all', () => {
     // 1 + 7 + 49 turns; a third level would add 343.
-    const { tree } = lower(crew([...'abcdefgh']));
+    const { tree, warnings } = lower(crew([...'abcdefgh']));
     expect(JSON.stringify(tree).match(/"kind":"model"/g)).toHaveLength(57);
+    expect(warnings).toEqual([expect.stringContaining('Delegation stops at depth 2')]);
+    expect(lower(crew(['a', 'b'])).warnings).toEqual([]);
   });
 
   it('runs the workflow for a member with a state', async () => {
