@@ -41,14 +41,23 @@ export async function runTree(place: Place, target: TreeTarget, inputs: Values):
   }
   if (isFault(outcome)) return agentFailure(outcome.error);
   if (!isFinished(outcome)) return { status: 'ok', answer: NO_ANSWER, outputs, output: null, errors: [] };
-  const told = target.tree.answer ? valueAt(outcome.result, [target.tree.answer]) : undefined;
+  const field = target.tree.answer;
   return {
     status: 'ok',
-    answer: told === undefined ? await answerOf(place, outcome) : retell(outline(told), outcome),
+    answer: await (field ? answerIn(field, place, outcome) : answerOf(place, outcome)),
     outputs,
     output: outcome.result,
     errors: [],
   };
+}
+
+async function answerIn(field: string, place: Place, outcome: Finished): Promise<Answer> {
+  const told = valueAt(outcome.result, [field]);
+  if (told === undefined) return answerOf(place, outcome);
+  if (typeof told === 'string' || producerOf(outcome, ['result', field]).basis === 'quoted')
+    return retell(outline(told), outcome);
+  // Under its own key, so that each claim still leads to its place in the result.
+  return answerOf(place, { ...outcome, result: { [field]: told } });
 }
 
 async function answerOf(place: Place, outcome: Finished): Promise<Answer> {
