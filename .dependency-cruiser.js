@@ -3,6 +3,7 @@ const LAYERS = [
   ...[
     'values',
     'errors',
+    'json-schema',
     'expressions',
     'contracts',
     'plan',

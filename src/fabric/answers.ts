@@ -1,8 +1,8 @@
 import type { EffectEntry } from '../adapters/store/journal-format.ts';
 import type { Journal } from '../adapters/store/journal-reader.ts';
-import { checkAgainst } from '../core/agents/answers/output-schema.ts';
 import type { Pending, Question } from '../core/contracts/run.ts';
 import { FabricError, under, type ErrorDetail } from '../core/errors/fabric-error.ts';
+import { checkAgainst } from '../core/json-schema/check-against.ts';
 import type { Json } from '../core/values/json.ts';
 import { givenJson } from './handlers/to-json.ts';
 import type { Workshop } from './handlers/workshop.ts';

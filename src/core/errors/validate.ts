@@ -4,6 +4,7 @@ import type { ErrorDetail } from './fabric-error.ts';
 import { nearNames, suggest } from './suggest.ts';
 
 type Issue = z.core.$ZodIssue;
+type Wording = Omit<ErrorDetail, 'loc'>;
 
 const EXPECTED: Record<string, [type: string, words: string]> = {
   string: ['string_type', 'text'],
@@ -38,8 +39,7 @@ export function validate<T>(schema: z.ZodType<T>, input: unknown): { value?: T; 
       const allowed = allowedKeys.get(issue.keys) ?? [];
       for (const key of issue.keys) {
         for (const name of nearNames(key, allowed)) misspelt.add(JSON.stringify([...loc, name]));
-        const msg = `The key ${JSON.stringify(key)} is not allowed here.`;
-        yield { loc: [...loc, key], type: 'extra_forbidden', msg, hint: suggest(key, allowed) };
+        yield { loc: [...loc, key], ...forbiddenKey(key, allowed) };
       }
       return;
     }
@@ -57,26 +57,20 @@ function isOfTheRightType(issues: readonly Issue[]): boolean {
   return !issues.some(({ code, path }) => code === 'invalid_type' && path.length === 0);
 }
 
-function wordIssue(issue: Issue, given: unknown, loc: readonly Key[]): Omit<ErrorDetail, 'loc'> {
+function wordIssue(issue: Issue, given: unknown, loc: readonly Key[]): Wording {
   if (given === undefined && loc.length > 0 && !(issue.code === 'custom' && issue.message)) {
-    return { type: 'missing', msg: `${JSON.stringify(loc.at(-1))} is required.` };
+    return missingKey(loc.at(-1)!);
   }
-  const worded = (type: string, wanted: string, hint?: string): Omit<ErrorDetail, 'loc'> => ({
-    type,
-    msg: issue.message || `Expected ${wanted}, but got ${show(given)}.`,
-    hint,
-  });
+  const own = (wording: Wording): Wording => ({ ...wording, msg: issue.message || wording.msg });
+  const worded = (type: string, wanted: string): Wording => own(expected(type, wanted, given));
   switch (issue.code) {
-    case 'invalid_type': {
-      const [type, words] = EXPECTED[issue.expected] ?? ['value_error', issue.expected];
-      const lone = issue.expected === 'array' && typeof given === 'string';
-      return worded(type, words, lone ? `Write [${show(given)}].` : undefined);
-    }
+    case 'invalid_type':
+      return own(wrongType([issue.expected], given));
     case 'invalid_value':
-      return worded('literal_error', oneOf(issue.values), nearOption(given, issue.values));
+      return own(wrongOption(issue.values, given));
     case 'invalid_union': {
       const options = (issue as { options?: unknown[] }).options;
-      if (options) return worded('literal_error', oneOf(options), nearOption(given, options));
+      if (options) return own(wrongOption(options, given));
       const types = issue.errors.flat().map((inner) => (inner.code === 'invalid_type' ? inner.expected : ''));
       return worded(
         'value_error',
@@ -105,6 +99,30 @@ function wordIssue(issue: Issue, given: unknown, loc: readonly Key[]): Omit<Erro
   }
 }
 
+export function expected(type: string, wanted: string, given: unknown, hint?: string): Wording {
+  return { type, msg: `Expected ${wanted}, but got ${show(given)}.`, hint };
+}
+
+export function wrongType(types: readonly string[], given: unknown): Wording {
+  const only = types.length === 1 ? types[0]! : '';
+  const wanted = types.map((type) => EXPECTED[type]?.[1] ?? type).join(' or ');
+  const hint = only === 'array' && typeof given === 'string' ? `Write [${show(given)}].` : undefined;
+  return expected(EXPECTED[only]?.[0] ?? 'value_error', wanted, given, hint);
+}
+
+export function wrongOption(options: readonly unknown[], given: unknown): Wording {
+  return expected('literal_error', oneOf(options), given, nearOption(given, options));
+}
+
+export function missingKey(key: Key): Wording {
+  return { type: 'missing', msg: `${JSON.stringify(key)} is required.` };
+}
+
+export function forbiddenKey(key: string, allowed: readonly string[]): Wording {
+  const msg = `The key ${JSON.stringify(key)} is not allowed here.`;
+  return { type: 'extra_forbidden', msg, hint: suggest(key, allowed) };
+}
+
 function isSized(origin: string): boolean {
   return origin === 'array' || origin === 'string';
 }
@@ -118,7 +136,7 @@ function nearOption(given: unknown, options: readonly unknown[]): string | undef
   return near.length > 0 ? suggest(String(given), near) : undefined;
 }
 
-function show(value: unknown): string {
+export function show(value: unknown): string {
   const text = JSON.stringify(value) ?? 'nothing';
   return text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }

@@ -1,17 +1,8 @@
-import { z } from 'zod';
 import type { ModelRequest } from '../../contracts/model.ts';
 import type { ErrorDetail } from '../../errors/fabric-error.ts';
-import { validate } from '../../errors/validate.ts';
+import { checkAgainst } from '../../json-schema/check-against.ts';
 import type { Json, JsonObject, Key } from '../../values/json.ts';
-import { declareRequired } from './declare-required.ts';
 import { groundFields, type GroundedFields, type Grounds } from './ground-fields.ts';
-
-const compiled = new WeakMap<JsonObject, z.ZodType>();
-
-export function checkAgainst(schema: JsonObject, value: Json): ErrorDetail[] {
-  if (!compiled.has(schema)) compiled.set(schema, z.fromJSONSchema(declareRequired(schema)));
-  return validate(compiled.get(schema)!, value).problems;
-}
 
 export function describeSchema(schema: JsonObject, isGrounded: boolean): string {
   const request = `Reply with one JSON object that fits this schema:\n${JSON.stringify(schema)}`;

@@ -1,12 +1,12 @@
 import type { FunctionAgent } from '../../contracts/agent.ts';
 import type { Source } from '../../contracts/answer.ts';
 import { FabricError } from '../../errors/fabric-error.ts';
+import { checkAgainst } from '../../json-schema/check-against.ts';
 import { performFunction } from '../../runtime/calls.ts';
 import { refsOf } from '../../runtime/outcome.ts';
 import { own } from '../../values/json.ts';
 import { quoteAnswer } from '../answers/compose.ts';
 import { outline } from '../answers/outline.ts';
-import { checkAgainst } from '../answers/output-schema.ts';
 import { agentFailure, type AgentOutcome, type Assignment } from './assignment.ts';
 
 /** A function may touch the world, so it is called once, and what it returns is only quoted. */

@@ -2,6 +2,7 @@ import type { PlanNode, StepNode } from '../../contracts/plan-tree.ts';
 import type { Skill } from '../../contracts/skill.ts';
 import { errorFrom, under, type ErrorDetail, type ErrorReport } from '../../errors/fabric-error.ts';
 import { suggest } from '../../errors/suggest.ts';
+import { checkAgainst } from '../../json-schema/check-against.ts';
 import { bindPorts } from '../../plan/binding.ts';
 import { inputSource, parseSource, referenceIn, substitute } from '../../plan/references.ts';
 import type { Outcome } from '../../runtime/effects.ts';
@@ -20,7 +21,6 @@ import { refusalOf } from '../../runtime/person.ts';
 import { perform, type Place } from '../../runtime/place.ts';
 import { Resolver, within, withName, type Scope } from '../../runtime/scope.ts';
 import { isObject, mapValues, own, type JsonObject } from '../../values/json.ts';
-import { checkAgainst } from '../answers/output-schema.ts';
 import { countCall } from './count-call.ts';
 import { AGENT_PARAMETERS, portsKeyOf, type AnyTool } from './offer.ts';
 

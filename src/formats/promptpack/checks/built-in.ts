@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { checkAgainst } from '../../../core/agents/answers/output-schema.ts';
+import { checkAgainst, lintSchema } from '../../../core/json-schema/check-against.ts';
 import { count } from '../../../core/grounding/count.ts';
 import { valueAt, type Json, type JsonObject } from '../../../core/values/json.ts';
 import { byCode, byModel, type CheckType, type Verdict } from './check-type.ts';
@@ -82,14 +82,10 @@ function parse(text: string): Json | undefined {
   }
 }
 
-function isSchema(schema: object): boolean {
-  try {
-    checkAgainst(schema as JsonObject, null);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const jsonSchema = z.looseObject({}).superRefine((schema, context) => {
+  for (const { loc, msg } of lintSchema(schema as JsonObject))
+    context.addIssue({ code: 'custom', path: [...loc], message: msg });
+});
 
 const length = byCode({
   params: z
@@ -188,7 +184,7 @@ export const BUILT_IN: Readonly<Record<string, CheckType>> = {
   }),
   json_schema: byCode({
     params: z.object({
-      schema: z.looseObject({}).refine(isSchema, 'It is not a JSON Schema that Heddle can apply.'),
+      schema: jsonSchema,
     }),
     run({ text }, { schema }) {
       const value = parse(text);

@@ -1,7 +1,7 @@
-import { checkAgainst } from '../../../core/agents/answers/output-schema.ts';
 import { readJsonReply } from '../../../core/agents/reply-json.ts';
 import type { PureFunction, State } from '../../../core/contracts/program.ts';
-import { FabricError } from '../../../core/errors/fabric-error.ts';
+import { FabricError, type ErrorDetail } from '../../../core/errors/fabric-error.ts';
+import { checkAgainst, typesMeant } from '../../../core/json-schema/check-against.ts';
 import type { Json, JsonObject } from '../../../core/values/json.ts';
 import { operands, undecided } from './predicate.ts';
 import { lookUp, resolve } from './references.ts';
@@ -41,11 +41,19 @@ function stepReply(state: State, given: Json): Json {
 
 /** A text that does not fit as it is may hold JSON that does. */
 function conformed(value: Json, subject: string, check: Checked | undefined): Json {
-  if (!check || checkAgainst(check.schema, value).length === 0) return value;
+  if (!check || misfits(value, check.schema).length === 0) return value;
   const parsed = typeof value === 'string' ? jsonIn(value) : value;
-  const problems = checkAgainst(check.schema, parsed);
+  const problems = misfits(parsed, check.schema);
   if (problems.length === 0) return parsed;
   throw new FabricError('data', `${subject} does not fit the schema "${check.file}".`, problems);
+}
+
+/** By the letter, any text fits a schema that has `required` but no `type`. Its author meant an object. */
+function misfits(value: Json, schema: JsonObject): ErrorDetail[] {
+  const problems = checkAgainst(schema, value);
+  if (problems.length > 0 || typeof value !== 'string') return problems;
+  const type = typesMeant(schema);
+  return type.length > 0 ? checkAgainst({ type }, value) : [];
 }
 
 function jsonIn(text: string): Json {

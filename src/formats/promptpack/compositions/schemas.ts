@@ -1,6 +1,7 @@
-import { checkAgainst } from '../../../core/agents/answers/output-schema.ts';
 import { messageOf, type ErrorDetail } from '../../../core/errors/fabric-error.ts';
+import { lintSchema } from '../../../core/json-schema/check-against.ts';
 import { isObject, type Json, type JsonObject, type Key } from '../../../core/values/json.ts';
+import { formatKeyPath } from '../../../core/values/key-path.ts';
 import type { Findings, Folder } from '../../format.ts';
 import type { Pack, Step } from '../schema.ts';
 
@@ -29,13 +30,21 @@ export function loadSchema(folder: Folder, path: string): Loaded {
   try {
     const schema = JSON.parse(text.replace(/^\uFEFF/, '')) as Json;
     if (!isObject(schema)) throw new Error('It is not an object.');
-    // Compiling it now finds what would otherwise fail in the middle of a run.
-    checkAgainst(schema, null);
-    return { schema };
+    const faults = lintSchema(schema);
+    if (faults.length === 0) return { schema };
+    return unusable(path, faults.map(located).join(' '), faults.find(({ hint }) => hint)?.hint);
   } catch (error) {
-    const msg = `"${path}" is not a JSON Schema that can be used: ${messageOf(error)}`;
-    return { problem: { type: 'invalid_schema', msg } };
+    return unusable(path, messageOf(error));
   }
+}
+
+function unusable(path: string, reason: string, hint?: string): Loaded {
+  const msg = `"${path}" is not a JSON Schema that can be used: ${reason}`;
+  return { problem: { type: 'invalid_schema', msg, hint } };
+}
+
+function located({ loc, msg }: ErrorDetail): string {
+  return loc.length > 0 ? `${formatKeyPath(loc)}: ${msg}` : msg;
 }
 
 interface Owner {

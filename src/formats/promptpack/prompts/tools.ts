@@ -1,11 +1,11 @@
-import { checkAgainst } from '../../../core/agents/answers/output-schema.ts';
 import { portsKeyOf } from '../../../core/agents/tool-loop/offer.ts';
 import type { Formula } from '../../../core/contracts/formula.ts';
 import type { Tool } from '../../../core/contracts/model-task.ts';
 import type { PlanNode, StepNode, ToolNode } from '../../../core/contracts/plan-tree.ts';
 import type { Skill } from '../../../core/contracts/skill.ts';
-import { messageOf, under, type ErrorDetail } from '../../../core/errors/fabric-error.ts';
+import { under, type ErrorDetail } from '../../../core/errors/fabric-error.ts';
 import { nearNames, suggest } from '../../../core/errors/suggest.ts';
+import { lintSchema } from '../../../core/json-schema/check-against.ts';
 import { own, type Json, type JsonObject } from '../../../core/values/json.ts';
 import type { PackLowering } from '../lowering.ts';
 import type { Tool as PackTool } from '../schema.ts';
@@ -25,12 +25,8 @@ export function bindTool(lowering: PackLowering, key: string): Tool<PlanNode> {
   if (node.kind === 'step')
     return { name, component: node.component, ...(declared && { description: declared.description }) };
   const parameters = declared?.parameters ?? (declared ? NO_PARAMETERS : { type: 'object' });
-  try {
-    checkAgainst(parameters as JsonObject, {});
-  } catch (error) {
-    const msg = `Calls cannot be checked against this schema: ${messageOf(error)}`;
-    lowering.report({ loc: ['tools', key, 'parameters'], type: 'invalid_schema', msg });
-  }
+  for (const problem of under(['tools', key, 'parameters'], lintSchema(parameters as JsonObject)))
+    lowering.report({ ...problem, type: 'invalid_schema' });
   return { name, description: declared?.description ?? key, parameters: parameters as JsonObject, node };
 }
 

@@ -1,7 +1,7 @@
 import { RE2JS } from 're2js';
-import { checkAgainst } from '../../../core/agents/answers/output-schema.ts';
 import { messageOf, under, type ErrorDetail } from '../../../core/errors/fabric-error.ts';
 import { suggest } from '../../../core/errors/suggest.ts';
+import { checkAgainst } from '../../../core/json-schema/check-against.ts';
 import { firstDifference, own, valueAt, type Json, type JsonObject } from '../../../core/values/json.ts';
 import { formatKeyPath } from '../../../core/values/key-path.ts';
 import type { Prompt, Variable } from '../schema.ts';
@@ -106,7 +106,7 @@ function checkAbsent(variable: Variable, { key, supplied }: UsedPrompt): Problem
 function checkValue({ type, validation = {} }: Variable, value: Json): Problem[] {
   const { pattern, enum: allowed, min_length: minLength, max_length: maxLength, ...range } = validation;
   const limits = { ...range, minLength, maxLength, minItems: minLength, maxItems: maxLength };
-  const schema = Object.entries({ type, items: {}, ...limits }).filter(([, limit]) => limit !== undefined);
+  const schema = Object.entries({ type, ...limits }).filter(([, limit]) => limit !== undefined);
   const problems: Problem[] = TYPES.has(type)
     ? checkAgainst(Object.fromEntries(schema) as JsonObject, value)
     : [];
