@@ -4,7 +4,7 @@ import { PACKAGE_DIR } from '../../src/adapters/code/installation.ts';
 
 export const CLI_ENTRY = 'src/cli/main.ts';
 
-const PUBLIC_ENTRY = /^(src\/(index|builder|formats|testing)|domains\/[^/]+\/index)\.ts$/;
+const PUBLIC_ENTRY = /^(src\/(index|builder|formats|serve|temporal|testing)|domains\/[^/]+\/index)\.ts$/;
 const PACK_ENTRY = /^domains\/[^/]+\/(pack|skills\/(.+\/)?compute)\.ts$/;
 const PACK_ASSET = /^domains\/.*(\.md$|\/references\/)/;
 

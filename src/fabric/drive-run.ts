@@ -81,7 +81,8 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   const { specs, cwd, home, env } = workspace;
   const { signal, onEvent, model } = options;
   const cached = options.cache === false ? undefined : new CachedSteps(workshop, new StepCache(home));
-  const wasCached = (path: string): boolean => cached?.wasCached(path) ?? false;
+  const delegate = workspace.delegate?.({ start, earlier: earlier?.effects ?? new Map(), cache: !!cached });
+  const wasCached = (path: string): boolean => (delegate ?? cached)?.wasCached(path) ?? false;
   const tracer = await startTracer({ runId, request, isResumed: earlier !== undefined, env, wasCached });
   const broadcast = new Broadcast(runId, onEvent);
   const breakers = breakersOf(workspace);
@@ -91,7 +92,10 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   const live = new LivePort({
     runId,
     journal,
-    performers: livePerformers(workshop, { specs, cwd, blobs, cached, memory }),
+    performers: {
+      ...livePerformers(workshop, { specs, cwd, blobs, cached, memory }),
+      ...delegate?.performers,
+    },
     model: model && broadcast.model(breakers.watching(tracer?.model(model) ?? model)),
     ledger,
     pacing,
@@ -126,6 +130,7 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
     throw error;
   } finally {
     signal?.removeEventListener('abort', cancel);
+    delegate?.close();
   }
 }
 

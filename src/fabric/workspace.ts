@@ -10,6 +10,7 @@ import { prepareHome } from '../adapters/store/home.ts';
 import type { Model } from '../core/contracts/model.ts';
 import type { Program, ProgramCode } from '../core/contracts/program.ts';
 import type { LlmSettings } from '../core/contracts/settings.ts';
+import type { Delegate, DelegatedRun } from './handlers/delegate.ts';
 
 export interface FabricOptions {
   /** The fabric's folder. By default, that of the nearest fabric.md upward, else the built-in one. */
@@ -35,6 +36,8 @@ export interface Workspace {
   workflows: readonly Program[];
   /** The code of each run that was left paused or cancelled here, by the run's id. */
   unfinished: Map<string, ProgramCode>;
+  /** Lets a host do some of a run's effects elsewhere, such as in a thread. */
+  delegate?(run: DelegatedRun): Delegate;
   /** The model under other settings, such as those that a run recorded. */
   modelFor(llm: LlmSettings): Model | undefined;
 }
