@@ -25,17 +25,33 @@ export interface LoadOptions {
   env: Environment;
 }
 
+/** Run from source, there is no build to store this. As text, it gives each load objects of its own. */
+const parsedFromSource = new Map<string, string>();
+
 /** Faults in the files are returned. It throws only if `dir` is not there. */
 export function loadSpecs(options: LoadOptions): LoadedSpecs {
-  return load(options, readParseCache(options.builtInDir));
+  return load(options, builtInCache(options.builtInDir));
+}
+
+function builtInCache(builtInDir: string): ParseCache {
+  const built = readParseCache(builtInDir);
+  if (built.size > 0 || !isFolder(builtInDir)) return built;
+  const stored = parsedFromSource.get(builtInDir) ?? parseBuiltIns(builtInDir).stored;
+  parsedFromSource.set(builtInDir, stored);
+  return new Map(JSON.parse(stored) as [string, Findings][]);
 }
 
 /** For the build: stores the built-in files parsed, so that starting up needs no YAML parser. */
 export function cacheBuiltInSpecs(builtInDir: string): LoadedSpecs {
+  const { loaded, stored } = parseBuiltIns(builtInDir);
+  writeFileSync(join(builtInDir, CACHE_FILE), stored);
+  return loaded;
+}
+
+function parseBuiltIns(builtInDir: string): { loaded: LoadedSpecs; stored: string } {
   const cache: ParseCache = new Map();
   const loaded = load({ builtInDir, dir: builtInDir, cwd: builtInDir, env: {} }, cache);
-  writeFileSync(join(builtInDir, CACHE_FILE), JSON.stringify([...cache]));
-  return loaded;
+  return { loaded, stored: JSON.stringify([...cache]) };
 }
 
 function load({ builtInDir, dir: named, cwd, env }: LoadOptions, cache: ParseCache): LoadedSpecs {
