@@ -1,5 +1,5 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { build, type Metafile } from 'esbuild';
 import { PACKAGE_DIR } from '../../src/adapters/code/installation.ts';
 import { DEFINE_REQUIRE } from '../../src/adapters/code/source-graph.ts';
@@ -26,12 +26,12 @@ export async function bundle(entries: string[], out: string): Promise<string[]> 
     platform: 'node',
     target: 'node20.19',
     external: installedDependencies().filter((name) => !BUNDLED.test(name)),
-    banner: { js: DEFINE_REQUIRE },
     legalComments: 'none',
     metafile: true,
     logLevel: 'error',
   });
   refuseLazyCommonJs(metafile);
+  for (const file of Object.keys(metafile.outputs)) defineRequire(resolve(PACKAGE_DIR, file));
   if (entries.includes(CLI_ENTRY)) makeExecutable(join(out, CLI_ENTRY.replace(/\.ts$/, '.js')));
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
   return inputs.map((file) => join(PACKAGE_DIR, file));
@@ -42,6 +42,14 @@ function refuseLazyCommonJs({ inputs, outputs }: Metafile): void {
   for (const { entryPoint } of Object.values(outputs))
     if (entryPoint && inputs[entryPoint]?.format === 'cjs')
       throw new Error(`${entryPoint} is CommonJS. Import it statically, in a module that is loaded lazily.`);
+}
+
+/** Only where it is used: a run loads over a hundred files, and each would pay for it. */
+function defineRequire(file: string): void {
+  const code = readFileSync(file, 'utf8');
+  if (!/\brequire\b/.test(code)) return;
+  const start = code.startsWith('#!') ? code.indexOf('\n') + 1 : 0;
+  writeFileSync(file, `${code.slice(0, start)}${DEFINE_REQUIRE}\n${code.slice(start)}`);
 }
 
 function installedDependencies(): string[] {

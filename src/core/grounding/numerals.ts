@@ -35,28 +35,41 @@ const WORDS = [
   'twice|thrice|half|halves|halv(?:e|ed|ing)|(?:doub|trip|treb|quadrup|quintup)l(?:e|es|ed|ing)',
   'tens(?= of)|orders? of magnitude',
 ].join('|');
-const DIGITS = String.raw`(?:(?<![\p{L}\p{N}%\ufffc])[-−–][$€£]?)?(?:(?<![\p{L}\p{N}.\ufffc])\.)?\p{N}+(?:[.,]\p{N}+)*(?:e[-+−]?\d+)?`;
-const NUMERAL = new RegExp(
-  [
-    String.raw`\d{4}-\d\d-\d\d(?!\d)`,
-    String.raw`${DIGITS}(?:(?:[kmb]|bn|mn| ?${SCALE_WORD})(?!\p{L}))?${PERCENT}?`,
-    String.raw`(?<!\p{L})(?:${WORDS})(?!\p{L})${PERCENT}?`,
-    '一?[二三四五六七八九十百千万萬億亿][一二三四五六七八九十百千万萬億亿]*|[🔟💯]',
-  ].join('|'),
-  'giu',
-);
+
+function numeralPattern(letter: string, digit: string): RegExp {
+  const digits = String.raw`(?:(?<![${letter}${digit}%\ufffc])[-−–][$€£]?)?(?:(?<![${letter}${digit}.\ufffc])\.)?${digit}+(?:[.,]${digit}+)*(?:e[-+−]?\d+)?`;
+  return new RegExp(
+    [
+      String.raw`\d{4}-\d\d-\d\d(?!\d)`,
+      String.raw`${digits}(?:(?:[kmb]|bn|mn| ?${SCALE_WORD})(?![${letter}]))?${PERCENT}?`,
+      String.raw`(?<![${letter}])(?:${WORDS})(?![${letter}])${PERCENT}?`,
+      '一?[二三四五六七八九十百千万萬億亿][一二三四五六七八九十百千万萬億亿]*|[🔟💯]',
+    ].join('|'),
+    'giu',
+  );
+}
+
+const NUMERAL = numeralPattern(String.raw`\p{L}`, String.raw`\p{N}`);
+/** Finds the same where all letters and digits are ASCII, and compiles many times faster. */
+const ASCII_NUMERAL = numeralPattern('a-z', String.raw`\d`);
+const MAYBE_OTHER_SCRIPT = /[^\t\n\r -~\ufffc−–—‘’“”…€£°±×]/;
 const PERCENT_AT_END = new RegExp(`${PERCENT}$`, 'i');
 
 /** Every number in prose, but for the words "zero" and "one" by themselves. */
 export function findNumerals(prose: string): Numeral[] {
-  return Array.from(prose.matchAll(NUMERAL), ({ 0: text, index }) => {
+  return Array.from(prose.matchAll(patternFor(prose)), ({ 0: text, index }) => {
     const bare = text.replace(PERCENT_AT_END, '');
     return { text, start: index, end: index + text.length, isPercent: bare !== text, ...read(bare) };
   });
 }
 
 export function holdsNumeral(text: string): boolean {
-  return plainText(text).search(NUMERAL) >= 0;
+  const plain = plainText(text);
+  return plain.search(patternFor(plain)) >= 0;
+}
+
+function patternFor(text: string): RegExp {
+  return MAYBE_OTHER_SCRIPT.test(text) ? NUMERAL : ASCII_NUMERAL;
 }
 
 export function isYear(text: string): boolean {
