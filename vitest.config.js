@@ -20,6 +20,8 @@ export default defineConfig({
     isolate: false,
     // Many tests wait on a child process, so no core needs to be kept free.
     maxWorkers: '100%',
+    // A larger nursery, so that less time goes to collecting garbage.
+    execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=64'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     setupFiles: ['test/support/setup.ts'],
