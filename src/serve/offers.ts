@@ -1,0 +1,90 @@
+import { parse } from 'node:path';
+import type { RunResult } from '../core/contracts/run.ts';
+import { FabricError } from '../core/errors/fabric-error.ts';
+import { own } from '../core/values/json.ts';
+import { findDocument, type ChosenDocument } from '../fabric/documents/document-ref.ts';
+import { checkDocument, type DocumentOptions } from '../fabric/documents/open-document.ts';
+import { openDocument, startDocument } from '../fabric/documents/start-document.ts';
+import { openProgram } from '../fabric/programs/open-program.ts';
+import { startProgram, type ProgramOptions } from '../fabric/programs/start-program.ts';
+import type { Program } from '../core/contracts/program.ts';
+import type { ResumeOptions } from '../fabric/run-options.ts';
+import type { Workspace } from '../fabric/workspace.ts';
+
+/** A workflow or a document that the operator lets requests run by its name. */
+export interface Offer {
+  name: string;
+  kind: 'workflow' | ChosenDocument['document']['format'];
+  /** A workflow's. A document's depends on the run's inputs. */
+  program?: Program;
+  chosen?: ChosenDocument;
+  start(workspace: Workspace, options: ProgramOptions): Promise<RunResult>;
+  /** What going on with one of its runs needs. */
+  resume: ResumeOptions;
+}
+
+export type Offers = ReadonlyMap<string, Offer>;
+
+export interface OfferOptions extends DocumentOptions {
+  /** Built workflows, or their modules as `FILE[#export]`. Each is offered under its own name. */
+  workflows?: readonly (Program | string)[] | undefined;
+  /** PromptPacks and org-charts as `FILE[#name]`. Each is offered as its file's stem, with any `#name`. */
+  documents?: readonly string[] | undefined;
+}
+
+/** Everything is loaded and checked now, so that a fault stops the server's start and not a request. */
+export async function openOffers(workspace: Workspace, options: OfferOptions): Promise<Offers> {
+  const { workflows = [], documents = [], tools, validators, evals, allowCommands, bind, seed } = options;
+  const lent = { tools, validators, evals, allowCommands, bind, seed };
+  const offers = new Map<string, Offer>();
+  const add = (offer: Offer): void => {
+    const { skills, agents } = workspace.specs.spec;
+    if (offers.has(offer.name) || own(skills, offer.name) || own(agents, offer.name)) {
+      const msg = `The name "${offer.name}" is taken by a skill, an agent or another offer.`;
+      throw FabricError.of('usage', {
+        type: 'duplicate_name',
+        msg,
+        hint: 'Rename the workflow or the file.',
+      });
+    }
+    offers.set(offer.name, offer);
+  };
+  for (const workflow of workflows) add(await workflowOffer(workspace, workflow));
+  for (const ref of documents) add(await documentOffer(workspace, ref, lent));
+  return offers;
+}
+
+async function workflowOffer(workspace: Workspace, given: Program | string): Promise<Offer> {
+  const opened = await openProgram(workspace, given);
+  const { program } = opened;
+  const start = program.origin ? startDocument : startProgram;
+  return {
+    name: program.name,
+    kind: 'workflow',
+    program,
+    start: (where, options) => start(where, opened, options),
+    resume: { program },
+  };
+}
+
+async function documentOffer(workspace: Workspace, ref: string, lent: DocumentOptions): Promise<Offer> {
+  const chosen = await findDocument(workspace, ref);
+  if (!chosen) {
+    const msg = `There is no PromptPack or org-chart ${JSON.stringify(ref)}.`;
+    throw FabricError.of('usage', { type: 'file_not_found', msg });
+  }
+  const checked = await checkDocument(workspace, chosen, lent);
+  if (checked.problems.length > 0) checked.lower();
+  const stem = parse(chosen.document.file).name.replace(/\.(pack|org)$/, '');
+  const { tools, validators, evals, allowCommands } = lent;
+  return {
+    name: chosen.entry === undefined ? stem : `${stem}#${chosen.entry}`,
+    kind: chosen.document.format,
+    chosen,
+    async start(where, options) {
+      const opened = await openDocument(where, chosen, { ...lent, inputs: options.inputs });
+      return startDocument(where, opened, options);
+    },
+    resume: { tools, validators, evals, allowCommands },
+  };
+}
