@@ -1,20 +1,12 @@
 import type { Ora } from 'ora';
 import type { RunEvent } from '../../core/contracts/events.ts';
-import type { Purpose } from '../../core/contracts/run.ts';
 import { describeDetail } from '../../core/errors/fabric-error.ts';
 import { count } from '../../core/grounding/count.ts';
+import { describeActivity, PURPOSES } from '../../fabric/events/activity.ts';
 import { printError } from './streams.ts';
 import { printable, styleOf } from './style.ts';
 
 const MAX_REASONS = 3;
-
-const PURPOSES: Record<Purpose, { doing: string; reply: string }> = {
-  route: { doing: 'Delegating', reply: 'delegation' },
-  plan: { doing: 'Planning', reply: 'plan' },
-  repair: { doing: 'Repairing a step', reply: 'repair' },
-  prompt: { doing: 'Prompting', reply: 'reply' },
-  answer: { doing: 'Writing the answer', reply: 'answer' },
-};
 
 export interface Progress {
   show: (event: RunEvent) => void;
@@ -54,25 +46,6 @@ async function startSpinner(): Promise<Ora | undefined> {
   const color = process.env.NO_COLOR ? false : 'cyan';
   // Ctrl-C must stay a signal, and a killed process can't show the cursor again.
   return ora({ text: 'Starting', color, isEnabled: true, discardStdin: false, hideCursor: false }).start();
-}
-
-function describeActivity(event: RunEvent): string | undefined {
-  switch (event.type) {
-    case 'input_started':
-      return `Reading ${event.file ?? event.name}`;
-    case 'agent_started':
-      return `Asking ${event.agent}`;
-    case 'model_called':
-      return `${PURPOSES[event.purpose].doing} with ${event.model}`;
-    case 'gate_decided':
-      return event.action === 'retry' ? `Retrying ${event.model} (${event.reason})` : undefined;
-    case 'tool_called':
-      return `Calling ${event.tool}`;
-    case 'step_started':
-      return `Running ${event.component} (${event.path})`;
-    default:
-      return undefined;
-  }
 }
 
 function describeResumption(event: Extract<RunEvent, { type: 'run_resumed' }>): string {

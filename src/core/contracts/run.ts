@@ -9,8 +9,8 @@ import type { DocumentOrigin, ProgramSource } from './program.ts';
 export type RunTarget =
   | { kind: 'agent'; name: string }
   | { kind: 'skill'; name: string; params: JsonObject }
-  /** A flat plan as its author wrote it, not yet checked. */
-  | { kind: 'plan'; plan: Json }
+  /** A flat plan as its author wrote it, not yet checked. A model outside the fabric may be that author. */
+  | { kind: 'plan'; plan: Json; model_written?: true }
   | TreeTarget;
 
 /** A program, without its code. */

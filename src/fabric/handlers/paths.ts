@@ -35,12 +35,12 @@ export function withAbsolutePaths(skill: Skill, params: JsonObject, cwd: string)
   return copy;
 }
 
-function realPath(path: string): string {
+export function realPath(path: string): string {
   if (existsSync(path)) return realpathSync(path);
   return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }
 
-function isUnder(root: string, path: string): boolean {
+export function isUnder(root: string, path: string): boolean {
   const way = relative(root, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
