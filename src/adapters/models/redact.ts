@@ -66,7 +66,7 @@ function masker(secrets: string[], before = '', after = ''): (text: string) => s
   return (text) => text.replace(pattern, MASK);
 }
 
-function mapTexts<T>(value: T, change: (text: string) => string): T {
+export function mapTexts<T>(value: T, change: (text: string) => string): T {
   if (typeof value === 'string') return change(value) as T;
   if (isList(value)) return value.map((item) => mapTexts(item, change)) as T;
   if (!isObject(value)) return value;

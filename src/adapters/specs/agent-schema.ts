@@ -2,9 +2,20 @@ import { z } from 'zod';
 import { idSchema } from '../../core/contracts/plan.ts';
 import { flag, json, jsonObject, prose, temperature, withoutNulls } from './fields.ts';
 
-export const AGENT_KINDS = ['llm', 'function', 'pipeline', 'planner', 'supervisor'] as const;
+export const AGENT_KINDS = ['llm', 'function', 'pipeline', 'planner', 'supervisor', 'remote'] as const;
 
 const names = z.array(prose);
+
+const MAX_TIMEOUT_SEC = 86_400;
+
+// A card's address is recorded with each run, so it must hold no credential.
+const cardUrl = z
+  .string()
+  .regex(/^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/, {
+    error: 'Expected an http or https address with no password or query. A token goes in "token_env".',
+    abort: true,
+  })
+  .refine((url) => URL.canParse(url), 'This is not a valid address.');
 
 export const optionsSchema = z
   .object({
@@ -47,6 +58,16 @@ export const agentSchema = z.strictObject({
   strategy: z.enum(['router', 'sequential']).optional(),
   synthesize: flag.optional(),
   max_delegations: z.int().min(1).optional(),
+  card: cardUrl.optional(),
+  token_env: z
+    .string()
+    .regex(
+      /^[A-Z_][A-Z\d_]*$/,
+      'Expected the name of an environment variable, in capitals, and not the token.',
+    )
+    .optional(),
+  timeout_sec: z.number().positive().max(MAX_TIMEOUT_SEC).optional(),
+  send_files: flag.optional(),
 });
 
 export type AgentFields = Partial<z.output<typeof agentSchema>>;

@@ -27,6 +27,10 @@ const KINDS_THAT_READ: Partial<Record<keyof AgentFields, Kind[]>> = {
   strategy: ['supervisor'],
   synthesize: ['supervisor'],
   max_delegations: ['supervisor'],
+  card: ['remote'],
+  token_env: ['remote'],
+  timeout_sec: ['remote'],
+  send_files: ['remote'],
 };
 
 /** To pass over an approval or a gate would be unsafe, so on another kind these are errors. */
@@ -90,6 +94,10 @@ function partOfKind(kind: Kind, fields: AgentFields): PartOf<Agent> {
         options: options as JsonObject,
       };
     }
+    case 'remote': {
+      const { card = '', token_env, timeout_sec = 120, send_files = false } = fields;
+      return { kind, card, token_env, timeout_sec, send_files };
+    }
     case 'supervisor': {
       const { sub_agents = [], strategy = 'router', synthesize = true, max_delegations = 6 } = fields;
       return { kind, sub_agents, strategy, synthesize, max_delegations, direct: options.direct ?? false };
@@ -115,6 +123,13 @@ function* checkKind(kind: Kind, fields: AgentFields): Iterable<ErrorDetail> {
   for (const key of kind === 'llm' ? [] : LLM_ONLY.filter((name) => name in fields)) {
     const msg = `An agent of kind "${kind}" cannot have "${key}".`;
     yield { loc: [key], type: 'extra_forbidden', msg, hint: 'Make it "kind: llm", or remove the key.' };
+  }
+  if (kind === 'remote' && !fields.card) {
+    yield {
+      loc: ['card'],
+      type: 'missing',
+      msg: '"card" is required: it is the URL of the agent\'s A2A card.',
+    };
   }
   if ((kind === 'function' || kind === 'pipeline') && !fields[kind]) {
     yield { loc: [kind], type: 'missing', msg: `"${kind}" is required: it names the ${kind} to run.` };

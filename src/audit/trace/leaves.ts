@@ -32,7 +32,7 @@ export function leafOf(entry: EffectEntry, calls: ReadonlyMap<string, ModelCall>
       return 'cannot' in decision ? event(`${rules} declined: ${decision.cannot}`) : undefined;
     }
     case 'function':
-      return event(`call the function ${entry.request.name}`);
+      return event(`call the ${entry.request.remote ? 'remote agent' : 'function'} ${entry.request.name}`);
     case 'read':
       return event('read from outside the run');
     case 'reference':

@@ -38,6 +38,7 @@ function tellerOf({ spec }: EndedRun, step: StepRecord): string | undefined {
 
 function tellerOutsideSteps(run: EndedRun, path: string): string | undefined {
   const agent = run.outcome.agents.find((one) => one.path === path);
+  if (agent?.kind === 'remote') return `the remote agent ${agent.agent} said it`;
   if (agent?.kind === 'function') return 'an outside function said it';
   return agent || lineageIn(run).inside(path).length === 0 ? 'a model said it' : undefined;
 }

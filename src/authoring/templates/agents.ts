@@ -58,6 +58,16 @@ export default {
 } satisfies Pack;
 `;
 
+const REMOTE = `---
+kind: remote
+description: Answers questions on another server. Say here what it knows, since a supervisor reads this.
+card: http://localhost:8080/.well-known/agent-card.json
+# token_env: REMOTE_TOKEN
+timeout_sec: 120
+send_files: false
+---
+`;
+
 /** Written in a pack's or a fabric's folder. `child` is whom a supervisor delegates to. */
 export function agent(name: string, kind: Agent['kind'], child: string): Template {
   const [file, example] = [`agents/${name}/AGENT.md`, `agents/${name}/example.csv`];
@@ -85,6 +95,12 @@ export function agent(name: string, kind: Agent['kind'], child: string): Templat
         files: { [file]: LLM },
         commands: () => [`heddle run ${name} "What is a median?"`],
         notes: [NEEDS_A_MODEL],
+      };
+    case 'remote':
+      return {
+        files: { [file]: REMOTE },
+        commands: () => [`heddle run ${name} "What can you do?"`],
+        notes: ['Set "card" to the address of the agent\'s A2A card first.'],
       };
     case 'function':
       return {

@@ -51,6 +51,7 @@ function describeKind(agent: Agent): string {
     agent.kind === 'supervisor' && agent.strategy,
     agent.kind === 'pipeline' && agent.pipeline,
     agent.kind === 'function' && agent.function,
+    agent.kind === 'remote' && agent.card,
     agent.kind === 'planner' && agent.domains.map((name) => name.replace(/^-/, 'without ')).join(', '),
     agent.backend !== 'fabric' && `by ${agent.backend}`,
     agent.model && `model ${agent.model}`,

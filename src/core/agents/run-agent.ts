@@ -8,6 +8,7 @@ import { runFunctionAgent } from './kinds/function-agent.ts';
 import { runLlmAgent } from './kinds/llm-agent.ts';
 import { runPipelineAgent } from './kinds/pipeline-agent.ts';
 import { runPlannerAgent } from './kinds/planner-agent.ts';
+import { runRemoteAgent } from './kinds/remote-agent.ts';
 import { runSupervisor } from './kinds/supervisor-agent.ts';
 
 /** Runs an agent of any kind on the blackboard's `keys`, and posts what it produced. */
@@ -65,6 +66,8 @@ async function runKind(given: Omit<Assignment, 'inputs'>, keys: readonly string[
       return runPipelineAgent({ ...assignment, agent });
     case 'planner':
       return runPlannerAgent({ ...assignment, agent });
+    case 'remote':
+      return runRemoteAgent({ ...assignment, agent });
     case 'supervisor':
       return runSupervisor({ ...assignment, agent }, runAgent);
   }

@@ -76,4 +76,17 @@ export interface SupervisorAgent extends AgentBase {
   max_delegations: number;
 }
 
-export type Agent = LlmAgent | FunctionAgent | PipelineAgent | PlannerAgent | SupervisorAgent;
+/** An agent elsewhere, reached over A2A. */
+export interface RemoteAgent extends AgentBase {
+  kind: 'remote';
+  /** The URL of its card, or an origin that has one at the well-known path. */
+  card: string;
+  /** The environment variable that holds its bearer token. */
+  token_env?: string;
+  /** For each exchange. */
+  timeout_sec: number;
+  /** Whether what it is handed may leave this machine. */
+  send_files: boolean;
+}
+
+export type Agent = LlmAgent | FunctionAgent | PipelineAgent | PlannerAgent | SupervisorAgent | RemoteAgent;

@@ -6,6 +6,7 @@ import type { Injected } from '../contracts/injection.ts';
 import type { MemoryChange, Passage, Search, Shelf, ShelfContents } from '../contracts/memory.ts';
 import type { EmbedOutcome, EmbedRequest, ModelOutcome, ModelRequest } from '../contracts/model.ts';
 import type { RulesDecision } from '../contracts/pack.ts';
+import type { RemoteMessage } from '../contracts/remote.ts';
 import type { Question, StoredInput } from '../contracts/run.ts';
 import type { ErrorDetail, ErrorReport } from '../errors/fabric-error.ts';
 import type { Json, JsonObject } from '../values/json.ts';
@@ -84,8 +85,16 @@ export interface Effects {
   reference: { request: { skill: string; name: string }; value: string };
   model: { request: ModelRequest; value: ModelOutcome };
   embed: { request: EmbedRequest; value: EmbedOutcome };
+  /** A pack's function, or with `remote` one exchange with the remote agent of that name. */
   function: {
-    request: { name: string; instruction: string; inputs: Refs; options: JsonObject; step?: string };
+    request: {
+      name: string;
+      instruction: string;
+      inputs: Refs;
+      options: JsonObject;
+      step?: string;
+      remote?: RemoteMessage;
+    };
     value: Json;
   };
   /** A program's tool. `step` names its idempotency key: its node's path, or that of the call that it repeats. */

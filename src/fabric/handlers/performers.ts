@@ -11,6 +11,7 @@ import { compute } from './compute.ts';
 import { load } from './load.ts';
 import { checkPaths, withAbsolutePaths } from './paths.ts';
 import { codeNamed, evaluateFunction } from './program-code.ts';
+import { callRemote } from './remote.ts';
 import { phrase, planByRules } from './rules.ts';
 import { runMemory } from './run-memory.ts';
 import { toJson } from './to-json.ts';
@@ -46,8 +47,9 @@ export type WorkKind =
   | 'remember';
 
 export interface World {
-  specs: Pick<LoadedSpecs, 'roots' | 'brokenSkills' | 'readReference'>;
+  specs: Pick<LoadedSpecs, 'spec' | 'roots' | 'brokenSkills' | 'readReference'>;
   cwd: string;
+  env?: Readonly<Record<string, string | undefined>>;
   blobs: BlobStore;
   /** Absent when the cache is off. */
   cached: CachedSteps | undefined;
@@ -57,7 +59,7 @@ export interface World {
 
 export function livePerformers(
   workshop: Workshop,
-  { specs, cwd, blobs, cached, memory }: World,
+  { specs, cwd, blobs, cached, memory, env = process.env }: World,
 ): Performers<WorkKind> {
   const { spec, code, artifacts } = workshop;
   const around = { cwd, roots: specs.roots, brokenSkills: specs.brokenSkills };
@@ -110,7 +112,11 @@ export function livePerformers(
       return resultOf(name, returned, spec.limits.json_depth);
     },
 
-    async function({ name, instruction, inputs: refs, options, step }, { signal, idempotencyKey }) {
+    async function({ name, instruction, inputs: refs, options, step, remote }, { signal, idempotencyKey }) {
+      if (remote) {
+        const message = { ...remote, text: instruction, messageId: idempotencyKey(step), signal: signal() };
+        return resultOf(name, await callRemote({ specs, env, blobs }, name, message), spec.limits.json_depth);
+      }
       const call = own(code.functions, name);
       if (!call)
         throw FabricError.of('spec', { type: 'unknown_function', msg: `There is no function "${name}".` });

@@ -62,8 +62,8 @@ export function requiringCode(
     own(spec.skills, name)?.runtime === 'code' && !Object.hasOwn(installed, name);
   const absentFor = ({ kind, request }: Effect): string | undefined => {
     if (kind === 'function') {
-      const { name } = request as RequestOf<'function'>;
-      return own(code.functions, name) ? undefined : name;
+      const { name, remote } = request as RequestOf<'function'>;
+      return remote || own(code.functions, name) ? undefined : name;
     }
     if (kind === 'evaluate') {
       const { call } = request as RequestOf<'evaluate'>;

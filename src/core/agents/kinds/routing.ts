@@ -89,8 +89,14 @@ export function routeByModel(assignment: Assignment<SupervisorAgent>): Promise<O
   });
 }
 
-function describeChild({ name, kind, description, capabilities }: Agent): string {
-  const reads = kind === 'llm' ? ' It reads only the inputs that you list, and cannot compute.' : '';
+function limitsOf(agent: Agent): string {
+  if (agent.kind === 'llm') return ' It reads only the inputs that you list, and cannot compute.';
+  return agent.kind === 'remote' && !agent.send_files ? ' It sees only your instruction, and no input.' : '';
+}
+
+function describeChild(agent: Agent): string {
+  const { name, description, capabilities } = agent;
+  const reads = limitsOf(agent);
   return `${name}: ${description}${capabilities.length > 0 ? ` (${capabilities.join(', ')})` : ''}${reads}`;
 }
 

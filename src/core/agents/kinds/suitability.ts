@@ -74,6 +74,7 @@ function ableChildren({ inputs, place }: Team, children: readonly Agent[]): Agen
 function canTake(spec: FabricSpec, agent: Agent, type: string | undefined): boolean {
   if (type === undefined && agent.inputs.length > 0) return false;
   if (agent.kind === 'function') return true;
+  if (agent.kind === 'remote') return type === undefined || agent.send_files;
   // It reads only what it names, or what another agent has produced.
   if (agent.kind === 'llm') return agent.inputs.length > 0;
   if (agent.kind === 'supervisor') return childrenOf(spec, agent).some((child) => canTake(spec, child, type));
