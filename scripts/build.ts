@@ -5,7 +5,8 @@ import { parseArgs } from 'node:util';
 import { builtInHash } from '../src/adapters/code/code-hash.ts';
 import { CODE_HASHES_FILE, CORE_PACK_MODULE, PACKAGE_DIR } from '../src/adapters/code/installation.ts';
 import { cacheBuiltInSpecs } from '../src/adapters/specs/load.ts';
-import { compileAssets, REPORT_ASSETS_FILE } from '../src/audit/report/assets.ts';
+import { compileAssets, REPORT_CODE } from '../src/audit/report/assets.ts';
+import { PAGE_CODE } from '../src/serve/page/document.ts';
 import { bundle } from './build/bundle.ts';
 import { writeDeclarations } from './build/declarations.ts';
 import { thirdPartyNotices } from './build/notices.ts';
@@ -18,7 +19,8 @@ async function build(out: string, withDeclarations: boolean): Promise<void> {
   const bundled = await bundle(entries(), out);
   writeFileSync(join(out, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(bundled));
   for (const file of assets()) cpSync(join(PACKAGE_DIR, file), join(out, file));
-  writeFileSync(join(out, REPORT_ASSETS_FILE), JSON.stringify(await compileAssets()));
+  for (const code of [REPORT_CODE, PAGE_CODE])
+    writeFileSync(join(out, code.builtFile), JSON.stringify(await compileAssets(code)));
   cacheBuiltInSpecs(out);
   if (withDeclarations) writeDeclarations(out);
   const hashes = join(out, CODE_HASHES_FILE);

@@ -1,6 +1,12 @@
 import type { ToolCall } from '../../core/contracts/model.ts';
 import type { Json } from '../../core/values/json.ts';
 
+const MAX_TITLE_CHARS = 120;
+
+export function documentTitle(subject: string): string {
+  return `${clip(subject, MAX_TITLE_CHARS)} · Heddle`;
+}
+
 export function duration(ms: number): string {
   if (ms < 1) return '< 1 ms';
   if (ms < 999.5) return `${Math.round(ms)} ms`;

@@ -5,6 +5,12 @@ import type { Cell, ResultTable } from '../model.ts';
 import { inFull } from '../wording.ts';
 import { markup, type Content, type Html } from './html.ts';
 
+const LONG_TITLE_CHARS = 110;
+
+export function headline(title: string): Html {
+  return markup`<h1${title.length > LONG_TITLE_CHARS && markup` class="long"`}>${title}</h1>`;
+}
+
 export function section(id: string, title: string, body: Content, remark?: Content): Html {
   return markup`<section id="${id}" aria-labelledby="${id}-title">
     <header><h2 id="${id}-title">${title}</h2>${remark && markup`<p class="quiet">${remark}</p>`}</header>

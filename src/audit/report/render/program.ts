@@ -15,7 +15,7 @@ export function renderPending(pending: readonly Pending[], runId: string): Conte
       ${fieldsOf(question.details ?? null)}
     </article>`,
   );
-  const command = markup`<p class="quiet">To answer:</p><pre class="command">heddle resume ${runId} --answer …</pre>`;
+  const command = markup`<div class="resume"><p class="quiet">To answer:</p><pre class="command">heddle resume ${runId} --answer …</pre></div>`;
   return section('pending', 'Waiting for', [questions, command]);
 }
 

@@ -4,11 +4,9 @@ import { renderCalls, renderRepairs, renderSpend, renderTimeline } from './activ
 import { renderAnswer } from './answer.ts';
 import { markup, type Html } from './html.ts';
 import { renderLegend, renderLineage } from './lineage.ts';
-import { badge, facts, failure, list, section } from './parts.ts';
+import { badge, facts, failure, headline, list, section } from './parts.ts';
 import { renderPayload, renderPending } from './program.ts';
 import { renderCharts, renderInputs, renderSteps } from './work.ts';
-
-const LONG_TITLE_CHARS = 110;
 
 const NOTICES: Record<Exclude<RunSummary['status'], 'ok'>, string> = {
   partial: 'Part of this run failed, so the answer may be incomplete.',
@@ -57,7 +55,7 @@ function renderHeading({ run, steps, usage }: Report): Html {
     usage.llm_calls > 0 ? count(usage.llm_calls, 'model call') : 'no model calls',
   ];
   return markup`<header class="masthead">
-    <h1${title.length > LONG_TITLE_CHARS && markup` class="long"`}>${title}</h1>
+    ${headline(title)}
     <ul class="summary quiet">${summary.map((fact) => markup`<li>${fact}</li>`)}${status !== 'ok' && markup`<li>${badge(status)}</li>`}</ul>
   </header>`;
 }
