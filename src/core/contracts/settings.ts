@@ -102,4 +102,6 @@ export interface FabricSpec {
   budget: Budget;
   limits: Limits;
   llm: LlmSettings;
+  /** Set by a server: the folders, relative to the working directory, that any step's paths must be under. */
+  confined_to?: readonly string[];
 }

@@ -1,9 +1,10 @@
 import type { GraphNode } from '../contracts/plan-tree.ts';
 import type { CodeSkill, PipelineSkill } from '../contracts/skill.ts';
-import { under } from '../errors/fabric-error.ts';
+import { errorFrom, under } from '../errors/fabric-error.ts';
 import { lowerPlan, planOf } from '../plan/lower.ts';
 import { takesParams } from '../plan/references.ts';
 import { mapValues, type JsonObject } from '../values/json.ts';
+import { strayPaths } from './confined-paths.ts';
 import { execute, type Runners } from './executor.ts';
 import { withGroupsOpened } from './members.ts';
 import { failed, finished, handlesOf, isFinished, refsOf, type NodeOutcome, type Values } from './outcome.ts';
@@ -22,7 +23,12 @@ export async function runCode(skill: CodeSkill, call: SkillCall): Promise<NodeOu
   const { params, inputs, place } = call;
   const { path } = place.frame;
   const request = { component: skill.name, params, model_written: call.modelWritten };
-  const read = skill.reads ? await perform(place, 'read', request) : undefined;
+  const roots = place.run.spec.confined_to;
+  const strays = roots ? [...strayPaths(skill, params, roots)] : [];
+  if (strays.length > 0) return failed(path, errorFrom('params', strays, 'Paths are not allowed.').toJSON());
+  // A confined path is trusted no more than a model's, whose links the handler follows.
+  const reading = roots ? { ...request, model_written: true } : request;
+  const read = skill.reads ? await perform(place, 'read', reading) : undefined;
   if (read && 'error' in read) return failed(path, read.error);
 
   const computed = await perform(place, 'compute', {
