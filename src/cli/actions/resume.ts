@@ -1,7 +1,7 @@
 import type { Pending, RunResult } from '../../core/contracts/run.ts';
 import type { Json } from '../../core/values/json.ts';
 import { fabricOf } from '../../fabric/fabric.ts';
-import { parseAnswer } from '../arguments/answer.ts';
+import { parseAnswer } from '../../fabric/parse-answer.ts';
 import type { ResumeFlags } from '../flags.ts';
 import { parseOut } from '../out/destinations.ts';
 import { perform } from '../perform.ts';

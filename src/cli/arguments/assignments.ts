@@ -1,4 +1,3 @@
-import type { Json } from '../../core/values/json.ts';
 import { usageError } from './usage-error.ts';
 
 /** The values of a repeated `--flag name=VALUE`, by name. `example` is shown for a malformed one. */
@@ -21,13 +20,4 @@ export function assignments(
     values.set(name, text.slice(at + 1));
   }
   return values;
-}
-
-export function jsonOrText(text: string): Json {
-  try {
-    const value = JSON.parse(text) as Json;
-    return typeof value === 'number' && !Number.isFinite(value) ? text : value;
-  } catch {
-    return text;
-  }
 }

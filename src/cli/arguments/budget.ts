@@ -1,7 +1,8 @@
 import type { Budget } from '../../core/contracts/settings.ts';
 import { DEFAULT_BUDGET } from '../../core/contracts/settings.ts';
 import { suggest } from '../../core/errors/suggest.ts';
-import { assignments, jsonOrText } from './assignments.ts';
+import { jsonOrText } from '../../core/values/json-or-text.ts';
+import { assignments } from './assignments.ts';
 import { usageError } from './usage-error.ts';
 
 /** Reads `--budget` flags. Whether a number is in range is for the fabric to say. */

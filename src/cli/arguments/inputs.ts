@@ -1,8 +1,9 @@
 import { parse } from 'node:path';
 import { suggest } from '../../core/errors/suggest.ts';
 import type { Json, JsonObject } from '../../core/values/json.ts';
+import { jsonOrText } from '../../core/values/json-or-text.ts';
 import type { RunFlags } from '../flags.ts';
-import { assignments, jsonOrText } from './assignments.ts';
+import { assignments } from './assignments.ts';
 import { usageError } from './usage-error.ts';
 
 export const STDIN = '-';

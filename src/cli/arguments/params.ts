@@ -1,6 +1,7 @@
 import type { JsonType, ParamSpec, ValueSchema } from '../../core/contracts/skill.ts';
 import { isList, isObject, own, type Json, type JsonObject } from '../../core/values/json.ts';
-import { assignments, jsonOrText } from './assignments.ts';
+import { jsonOrText } from '../../core/values/json-or-text.ts';
+import { assignments } from './assignments.ts';
 
 /** Reads `--param` flags. The declared types settle what a shell's bare text can't say. */
 export function parseParams(

@@ -15,7 +15,10 @@ export function addNew(program: Command): void {
     .argument('<NAME>', "its name, or a fabric's folder")
     .option('--pack <PACK>', 'put the skill, pipeline or agent in this pack of yours')
     .option('--prompt', 'make the skill a prompt for a model, with no code')
-    .option('--kind <KIND>', "the agent's kind: planner (default), pipeline, supervisor, llm or function")
+    .option(
+      '--kind <KIND>',
+      "the agent's kind: planner (default), pipeline, supervisor, llm, function or remote",
+    )
     .addHelpText('after', examples('heddle new pack loan', 'heddle new skill payment --pack loan'))
     .action(async (what: Part, name: string) => {
       const { create } = await import('../actions/new.ts');

@@ -1,7 +1,7 @@
 import type { Pending } from '../../core/contracts/run.ts';
 import { isList, isObject, type Json, type JsonObject } from '../../core/values/json.ts';
 import { shortPathOf } from '../../fabric/answers.ts';
-import { parseAnswer } from '../arguments/answer.ts';
+import { parseAnswer } from '../../fabric/parse-answer.ts';
 import { printable, type Style } from './style.ts';
 import { wrapAfter } from './wrap.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { loadFabric, openRun } from 'heddle';
 import { ask as askFor, workflow, z } from 'heddle/builder';
 import { expect, test } from 'vitest';
-import { parseAnswer } from '../../../src/cli/arguments/answer.ts';
+import { parseAnswer } from '../../../src/fabric/parse-answer.ts';
 import { project } from '../../audit/verify/records.ts';
 import { journalOf, orders, program, refusal } from './orders.ts';
 

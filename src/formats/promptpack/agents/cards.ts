@@ -1,18 +1,7 @@
 import { FabricError } from '../../../core/errors/fabric-error.ts';
 import { mapValues, own } from '../../../core/values/json.ts';
+import { agentCard, type AgentCard } from '../../agent-card.ts';
 import type { Pack } from '../schema.ts';
-
-/** An agent's card in A2A 1.0. */
-export interface AgentCard {
-  name: string;
-  description: string;
-  version: string;
-  supportedInterfaces: { url: string; protocolBinding: 'JSONRPC'; protocolVersion: '1.0' }[];
-  capabilities: { streaming?: boolean; pushNotifications?: boolean };
-  defaultInputModes: string[];
-  defaultOutputModes: string[];
-  skills: { id: string; name: string; description: string; tags: string[] }[];
-}
 
 /** Each member's card, by its key. The entry is served at `url`, and any other at `<url>/<key>`. */
 export function agentCards(pack: Pack, url: string): Record<string, AgentCard> {
@@ -26,17 +15,8 @@ export function agentCards(pack: Pack, url: string): Record<string, AgentCard> {
     const address = new URL(url);
     if (key !== pack.agents?.entry)
       address.pathname = `${address.pathname.replace(/\/$/, '')}/${encodeURIComponent(key)}`;
-    return {
-      name,
-      description,
-      version,
-      supportedInterfaces: [{ url: address.href, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
-      capabilities: {},
-      defaultInputModes: member.input_modes,
-      defaultOutputModes: member.output_modes,
-      // A2A requires tags, and in its encoding an empty list is an absent one.
-      skills: [{ id: key, name, description, tags: member.tags.length > 0 ? member.tags : [key] }],
-    };
+    const { tags, input_modes: inputModes, output_modes: outputModes } = member;
+    return agentCard({ id: key, name, description, version, tags, inputModes, outputModes }, address.href);
   });
 }
 

@@ -1,12 +1,12 @@
-import type { Question } from '../../core/contracts/run.ts';
-import type { Json } from '../../core/values/json.ts';
-import { misfitsOf } from '../../fabric/answers.ts';
-import { jsonOrText } from './assignments.ts';
+import type { Question } from '../core/contracts/run.ts';
+import type { Json } from '../core/values/json.ts';
+import { jsonOrText } from '../core/values/json-or-text.ts';
+import { misfitsOf } from './answers.ts';
 
 const YES = /^(y|yes|true)$/i;
 const NO = /^(n|no|false)$/i;
 
-/** Reads `--answer` as JSON, as text, or as yes or no: the first that the question accepts. */
+/** Reads a typed answer as JSON, as text, or as yes or no: the first that the question accepts. */
 export function parseAnswer(text: string, question: Question): Json {
   const value = jsonOrText(text);
   const readings = [value, text, ...(YES.test(text) ? [true] : []), ...(NO.test(text) ? [false] : [])];

@@ -1,0 +1,40 @@
+import type { ListTasksRequest, ListTasksResponse } from '@a2a-js/sdk';
+import { RequestMalformedError, UnsupportedOperationError } from '@a2a-js/sdk/errors';
+import type { RunService, RunSummary, RunView } from '../runs/service.ts';
+import { contextOf, STATES, taskOf } from './tasks.ts';
+
+const MAX_PAGE = 100;
+
+/** One agent's tasks, newest first. A page's token is the id of its last task. */
+export async function listTasks(
+  service: RunService,
+  read: (id: string) => Promise<RunView>,
+  target: string,
+  { contextId, status, pageSize = 50, pageToken, statusTimestampAfter }: ListTasksRequest,
+): Promise<ListTasksResponse> {
+  if (statusTimestampAfter) throw new UnsupportedOperationError('Tasks cannot be listed by time.');
+  if (!(pageSize >= 1 && pageSize <= MAX_PAGE))
+    throw new RequestMalformedError(`pageSize must be from 1 to ${MAX_PAGE}.`);
+  const ids: string[] = [];
+  for await (const run of allRuns(service)) {
+    const fits = (!contextId || contextOf(run) === contextId) && (!status || STATES[run.status] === status);
+    if (run.target === target && fits) ids.push(run.run_id);
+  }
+  const rest = ids.filter((id) => !pageToken || id < pageToken);
+  const page = rest.slice(0, pageSize);
+  return {
+    tasks: await Promise.all(page.map(async (id) => taskOf(await read(id)))),
+    nextPageToken: rest.length > page.length ? page.at(-1)! : '',
+    pageSize,
+    totalSize: ids.length,
+  };
+}
+
+async function* allRuns(service: RunService): AsyncIterable<RunSummary> {
+  let cursor: string | undefined;
+  do {
+    const { runs, next_cursor: next } = await service.list({ limit: MAX_PAGE, cursor });
+    yield* runs;
+    cursor = next ?? undefined;
+  } while (cursor);
+}
