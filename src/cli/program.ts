@@ -8,6 +8,7 @@ import { addEval } from './commands/eval.ts';
 import { addExport } from './commands/export.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addLint } from './commands/lint.ts';
+import { addMcp } from './commands/mcp.ts';
 import { addNew } from './commands/new.ts';
 import { addReport } from './commands/report.ts';
 import { addResume } from './commands/resume.ts';
@@ -41,6 +42,7 @@ const COMMANDS = [
   addTest,
   addTypes,
   addEval,
+  addMcp,
 ];
 
 const ENVIRONMENT = `

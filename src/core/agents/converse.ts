@@ -71,7 +71,7 @@ export async function converse<T>(place: Place, exchange: Exchange<T>): Promise<
   };
   const opening: Message[] = system ? [{ role: 'system', content: system }] : [];
   const shown = (text: string): string =>
-    llm.sample_rows > 0 ? text : text.replace(QUOTED_CELL, '$1 a text');
+    llm.sample_rows > 0 ? text : withoutQuotedCells(text);
   opening.push({ role: 'user', content: shown(prompt) });
   const refused: string[] = [];
   let correction: Message[] = [];
@@ -150,4 +150,8 @@ function givenUp(purpose: Purpose, attempts: number, problems: ErrorDetail[]): E
   const tries = attempts === 1 ? 'one attempt' : `${attempts} attempts`;
   const message = `The model gave no valid ${SUBJECTS[purpose]} in ${tries}.`;
   return new FabricError(purpose === 'plan' ? 'plan' : 'llm_output', message, problems).toJSON();
+}
+
+export function withoutQuotedCells(text: string): string {
+  return text.replace(QUOTED_CELL, '$1 a text');
 }
