@@ -7,6 +7,7 @@ export type { GateOptions } from './builder/gate.ts';
 export { agentSkill, fact, injection, instruction, skill, steering } from './builder/injections.ts';
 export { loop } from './builder/loop.ts';
 export type { Injectable, ToolLike } from './builder/lowering.ts';
+export { mcpTool, mcpTools } from './builder/mcp.ts';
 export { memory, readState, retrieval, writeFacts, writeState } from './builder/memory.ts';
 export { agent, llm, type AgentOptions, type LlmOptions } from './builder/model.ts';
 export { each, parallel } from './builder/parallel.ts';

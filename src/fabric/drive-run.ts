@@ -1,4 +1,5 @@
 import { HEDDLE_VERSION } from '../adapters/code/installation.ts';
+import { McpServers } from '../adapters/mcp/servers.ts';
 import type { BlobSource, BlobStore } from '../adapters/store/blobs.ts';
 import type { StartEntry, Versions } from '../adapters/store/journal-format.ts';
 import type { Journal } from '../adapters/store/journal-reader.ts';
@@ -89,11 +90,12 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   const ledger = new GuardedLedger(spec, breakers);
   const pacing = new Pacing(spec.budget, restoreSpend(ledger, earlier?.entries ?? []));
   const memory = new MemoryStore(home, { tenant: request.tenant, conversation: request.conversation?.id });
+  const servers = new McpServers(specs.servers);
   const live = new LivePort({
     runId,
     journal,
     performers: {
-      ...livePerformers(workshop, { specs, cwd, blobs, cached, memory }),
+      ...livePerformers(workshop, { specs, cwd, blobs, cached, memory, servers }),
       ...delegate?.performers,
     },
     model: model && broadcast.model(breakers.watching(tracer?.model(model) ?? model)),
@@ -104,7 +106,7 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   });
   const traced = tracer?.port(live) ?? live;
   const answering = earlier
-    ? replayPort(earlier.effects, requiringCode(traced, workshop, specs.skillLocations))
+    ? replayPort(earlier.effects, requiringCode(traced, workshop, specs.skillLocations, specs.servers))
     : traced;
   const port = broadcast.port(answering, (path) => earlier?.effects.has(path) ?? false);
   const emit = (event: RunEvent): void => {
@@ -131,6 +133,7 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   } finally {
     signal?.removeEventListener('abort', cancel);
     delegate?.close();
+    await servers.close();
   }
 }
 

@@ -65,7 +65,9 @@ function settingsOf(source: Source, { reading }: Layout): Json {
     max_pages: 10_000,
     ...source.pagination,
   };
-  return { timeout: 30, ...(source.type === 'api' && { method: 'GET' }), ...source, pagination } as Json;
+  // The fabric's name for a server means nothing to Airflow.
+  const { server, ...reached } = source;
+  return { timeout: 30, ...(source.type === 'api' && { method: 'GET' }), ...reached, pagination } as Json;
 }
 
 function dagBlock({ schedule, start_date: start, catchup, retries, tags = [] }: Params): string {

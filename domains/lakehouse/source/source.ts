@@ -11,17 +11,18 @@ const KEYS = {
   json: { needs: ['path'], takes: ['records_path', 'encoding'] },
   xlsx: { needs: ['path'], takes: ['sheet'] },
   api: { needs: ['url'], takes: ['method', 'query', ...REMOTE] },
-  mcp: { needs: ['url', 'tool'], takes: ['arguments', ...REMOTE] },
+  mcp: { needs: ['url', 'tool'], takes: ['server', 'arguments', ...REMOTE] },
 };
 
 export function isRemote({ type }: Pick<Source, 'type'>): boolean {
   return type === 'api' || type === 'mcp';
 }
 
-/** Inspecting a remote source makes no request, so only a DAG needs its address. */
+/** Inspecting a remote source never uses its address, so only a DAG needs that. */
 export function* sourceProblems(source: Source, willConnect: boolean): Iterable<ErrorDetail> {
   const { needs, takes } = KEYS[source.type];
-  for (const key of willConnect || !isRemote(source) ? needs : []) {
+  const toSample = source.type === 'mcp' && source.server !== undefined ? ['tool'] : [];
+  for (const key of willConnect || !isRemote(source) ? needs : toSample) {
     if (!Object.hasOwn(source, key))
       yield badParam(['source', key], `A source of type ${source.type} needs ${key}.`, undefined, 'missing');
   }

@@ -3,6 +3,7 @@ import type { Agent } from '../../core/contracts/agent.ts';
 import type { Catalogue } from '../../core/contracts/skill.ts';
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { suggest } from '../../core/errors/suggest.ts';
+import { unknownServer } from '../../core/plan/unknown-server.ts';
 import { own, type Key } from '../../core/values/json.ts';
 import type { Fault } from './loaded-specs.ts';
 
@@ -14,6 +15,8 @@ export interface Nameable {
   skills: ReadonlySet<string>;
   catalogue: Catalogue;
   agentSkills: ReadonlySet<string>;
+  /** Undefined while fabric.md has faults. */
+  servers: readonly string[] | undefined;
   /** Undefined while some skill's domain cannot be read. */
   domains: ReadonlySet<string> | undefined;
 }
@@ -95,9 +98,14 @@ function* checkSkills(agent: Agent, { skills, catalogue, domains }: Nameable): I
   }
 }
 
-function* checkEquipment(agent: Agent, { skills, agents, agentSkills }: Nameable): Iterable<ErrorDetail> {
+function* checkEquipment(
+  agent: Agent,
+  { skills, agents, agentSkills, servers }: Nameable,
+): Iterable<ErrorDetail> {
   if (agent.kind !== 'llm') return;
   for (const [tool, loc] of toolsOf(agent)) {
+    if ('mcp' in tool && servers && !servers.includes(tool.mcp))
+      yield { ...unknownServer(tool.mcp, servers), loc };
     if (!('component' in tool) || !tool.component || skills.has(tool.component)) continue;
     const name = tool.component;
     const hint = agents.has(name) ? `That is an agent: write "{agent: ${name}}".` : suggest(name, skills);

@@ -15,6 +15,11 @@ const toolKeys = {
 export const TOOL_SCHEMAS = {
   component: z.strictObject({ component: prose, ...toolKeys }),
   agent: z.strictObject({ agent: prose, ...toolKeys }),
+  mcp: z.strictObject({
+    mcp: prose,
+    only: z.array(prose).min(1).optional(),
+    approval: z.union([flag, z.array(prose)]).optional(),
+  }),
 };
 
 export const toolSchema = z.union([prose, ...Object.values(TOOL_SCHEMAS)]);

@@ -9,6 +9,7 @@ import { locateIn } from './frontmatter.ts';
 import { loadAgents } from './load-agents.ts';
 import { loadSkills } from './load-skills.ts';
 import type { LoadedSpecs, PackLocation } from './loaded-specs.ts';
+import { locateServers } from './mcp-servers.ts';
 import { DEFAULT_SETTINGS, type FabricSettings } from './parse-fabric.ts';
 import { readReference } from './references.ts';
 import { setAside } from './set-aside.ts';
@@ -80,7 +81,13 @@ function load({ builtInDir, dir: named, cwd, env }: LoadOptions, cache: ParseCac
     maxDepth: budget.max_depth,
   };
   const offered = agentSkills.forPlanners();
-  const nameable = { ...skills, agentSkills: new Set(Object.keys(offered.agent_skills ?? {})) };
+  const servers = locateServers(settings.mcp_servers ?? {}, dir ?? cwd, env);
+  const serverNames = Object.keys(servers);
+  const nameable = {
+    ...skills,
+    servers: settled ? serverNames : undefined,
+    agentSkills: new Set(Object.keys(offered.agent_skills ?? {})),
+  };
   const { root, agents, team, files, faults } = loadAgents(sources, nameable, reader, findings);
   const domains = readPlanningNotes(packs, reader, findings);
   const roots =
@@ -98,8 +105,10 @@ function load({ builtInDir, dir: named, cwd, env }: LoadOptions, cache: ParseCac
       limits,
       llm,
       ...offered,
+      ...(serverNames.length > 0 && { mcp_servers: serverNames }),
     },
     endpoint,
+    servers,
     roots,
     packs,
     skillLocations: skills.locations,

@@ -1,5 +1,6 @@
 import type { FabricSpec } from '../../core/contracts/settings.ts';
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
+import type { McpServer } from './mcp-servers.ts';
 
 export interface PackLocation {
   name: string;
@@ -39,6 +40,7 @@ export interface LoadedSpecs {
   /** Only what loaded: plain JSON with no path, endpoint or key. Packs add `schemas` later. */
   spec: FabricSpec;
   endpoint: { baseUrl: string | undefined; apiKey: string | undefined };
+  servers: Record<string, McpServer>;
   /** The absolute folders under which a model's plan may name paths. */
   roots: string[];
   packs: PackLocation[];

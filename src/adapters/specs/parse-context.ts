@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { checkContext } from '../../core/context/check.ts';
 import type { LlmAgent } from '../../core/contracts/agent.ts';
 import type { Injection, Trigger } from '../../core/contracts/injection.ts';
+import { serverTools } from '../../core/contracts/mcp.ts';
 import { MEMORY_DEFAULTS, type MemorySource } from '../../core/contracts/memory.ts';
 import type { Tool } from '../../core/contracts/model-task.ts';
 import { under, type ErrorDetail } from '../../core/errors/fabric-error.ts';
@@ -64,7 +65,10 @@ function parseTools(
     const loc = [...at, 'tools', index];
     const entry = oneOf(TOOL_SCHEMAS, typeof item === 'string' ? { component: item } : item, loc, problems);
     if (!entry) return UNREAD_TOOL;
-    const tool = { name: 'agent' in entry ? entry.agent : entry.component, ...entry } as Tool<never>;
+    const tool =
+      'mcp' in entry
+        ? serverTools(entry.mcp, entry)
+        : ({ name: 'agent' in entry ? entry.agent : entry.component, ...entry } as Tool<never>);
     if (!seen.has(tool.name)) return seen.add(tool.name) && tool;
     problems.push({ loc, type: 'duplicate', msg: `"${tool.name}" is listed twice.` });
     return UNREAD_TOOL;

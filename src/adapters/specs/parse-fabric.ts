@@ -10,6 +10,7 @@ import {
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { isObject, mapValues, type JsonObject } from '../../core/values/json.ts';
 import { flag, nearMisses, prose, pythonOnly, readFields, temperature, withoutNulls } from './fields.ts';
+import { checkServers, serversSchema, type DeclaredServer } from './mcp-servers.ts';
 import type { Findings } from './spec-text.ts';
 
 export interface FabricSettings extends Pick<FabricSpec, 'budget' | 'limits' | 'llm'> {
@@ -17,6 +18,7 @@ export interface FabricSettings extends Pick<FabricSpec, 'budget' | 'limits' | '
   skill_dirs: string[];
   packs: string[];
   roots?: string[] | undefined;
+  mcp_servers?: Record<string, DeclaredServer> | undefined;
   base_url?: string | undefined;
   api_key?: string | undefined;
 }
@@ -82,6 +84,7 @@ export const fabricSchema = z.strictObject({
   skill_dirs: z.array(prose).optional(),
   packs: z.array(prose).optional(),
   roots: z.array(prose).optional(),
+  mcp_servers: serversSchema.optional(),
   budget: fabricBudgetSchema.partial().optional(),
   limits: z.strictObject(mapValues({ ...DEFAULT_LIMITS }, () => size.optional())).optional(),
   llm: z.preprocess(withoutNulls, llmSchema.partial()).optional(),
@@ -101,7 +104,7 @@ export function parseFabric(data: JsonObject): ParsedFabric {
   };
   return {
     settings,
-    problems: problems.map(rename),
+    problems: [...problems.map(rename), ...checkServers(data.mcp_servers)],
     warnings: isObject(data.llm) ? [...checkLlm(data.llm)] : [],
   };
 }

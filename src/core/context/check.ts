@@ -48,9 +48,12 @@ export function* checkAgentSkills(
 function* checkAwaitedTools(equipment: Equipment<Named>): Iterable<ErrorDetail> {
   const { injections = [] } = equipment;
   const names = toolsOf(equipment).map(([{ name }]) => name);
+  // What a server has is known only at run time.
+  const prefixes = toolsOf(equipment).flatMap(([tool]) => ('mcp' in tool ? `${String(tool.mcp)}_` : []));
   if (names.includes('') || injections.some(({ id }) => !id)) return;
   for (const [index, { trigger }] of injections.entries()) {
     if (trigger.on !== 'tool_return' || names.includes(trigger.tool)) continue;
+    if (prefixes.some((prefix) => trigger.tool.startsWith(prefix))) continue;
     const msg = `The agent has no tool "${trigger.tool}".`;
     yield { loc: ['context', index, 'after'], type: 'unknown_tool', msg, hint: suggest(trigger.tool, names) };
   }

@@ -58,6 +58,8 @@ export type Read<Name extends string = string> = (call: {
   params: Part<Name, 'params'>;
   signal: AbortSignal;
   limits: Limits;
+  /** Calls a tool that fabric.md lists under an MCP server's `open_to_components`. */
+  callMcpTool(server: string, tool: string, args?: JsonObject): Promise<Json>;
 }) => Json | Promise<Json>;
 
 /**

@@ -2,9 +2,12 @@ import type { JsonObject } from '../values/json.ts';
 import type { Formula, FunctionCall } from './formula.ts';
 import type { Gate } from './gate.ts';
 import type { Injection } from './injection.ts';
+import type { ServerTools } from './mcp.ts';
 
 /** Something that a model may call. `Node` is a plan node. */
-export type Tool<Node> = {
+export type Tool<Node> = SingleTool<Node> | ServerTools;
+
+export type SingleTool<Node> = {
   name: string;
   /** A person must agree to each call, so the run pauses. */
   approval?: boolean;

@@ -73,7 +73,7 @@ export interface ValueNode extends NodeBase {
   overtime?: boolean;
 }
 
-/** Calls one of the program's tools. */
+/** Calls one of the program's tools, or an MCP server's, named as `mcp:<server>/<tool>`. */
 export interface ToolNode extends NodeBase {
   kind: 'tool';
   tool: string;

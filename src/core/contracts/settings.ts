@@ -95,6 +95,8 @@ export interface FabricSpec {
   skills: Catalogue;
   /** The description of each Agent Skill that planners may look up, by name. */
   agent_skills?: Readonly<Record<string, string>>;
+  /** Only their names: how to reach one is never recorded. */
+  mcp_servers?: readonly string[];
   /** By domain: its pack's PLANNING.md, which planners are shown once for all its skills. */
   domains: Readonly<Record<string, string>>;
   /** Output schemas by name, as JSON Schema. */

@@ -5,8 +5,9 @@ import { under } from '../errors/fabric-error.ts';
 import { isObject, own, valueAt, type Key } from '../values/json.ts';
 import { parseSource, referenceIn } from './references.ts';
 import type { TreeScope } from './tree-scope.ts';
+import { unknownServer } from './unknown-server.ts';
 
-export type Names = Pick<FabricSpec, 'skills' | 'agents'>;
+export type Names = Pick<FabricSpec, 'skills' | 'agents' | 'mcp_servers'>;
 
 /** One node's place in a walk over a tree. */
 export interface Visit {
@@ -56,6 +57,11 @@ export function checkAgentName(loc: readonly Key[], name: string, { scope, spec 
   scope.unknown(loc, 'unknown_agent', `There is no agent "${name}".`, name, () => Object.keys(spec.agents));
 }
 
+export function checkServerName(loc: readonly Key[], name: string, { scope, spec }: Visit): void {
+  const { mcp_servers: known = [] } = spec;
+  if (!known.includes(name)) scope.problems.push(...under(loc, [unknownServer(name, known)]));
+}
+
 function checkComponent(loc: readonly Key[], name: string, { scope, spec }: Visit): void {
   if (own(spec.skills, name)) return;
   const msg = `There is no component "${name}".`;
@@ -89,6 +95,7 @@ function checkTools({ tools = [], injections = [], stop_on: stopOn = [] }: Model
       listed.add(tool.name);
       if ('component' in tool) checkComponent(at, tool.component, visit);
       else if ('agent' in tool) checkAgentName(at, tool.agent, visit);
+      else if ('mcp' in tool) checkServerName(at, tool.mcp, visit);
       else visit.inner(tool.node, ['tools']);
     }
   }

@@ -1,3 +1,4 @@
+import { parseMcpName } from '../contracts/mcp.ts';
 import type { GraphNode, LoopNode, PlanNode, PlanTree } from '../contracts/plan-tree.ts';
 import type { ErrorDetail } from '../errors/fabric-error.ts';
 import type { Key } from '../values/json.ts';
@@ -5,6 +6,7 @@ import {
   checkAgentName,
   checkCount,
   checkModelNode,
+  checkServerName,
   checkSources,
   checkStepNode,
   type Names,
@@ -78,8 +80,11 @@ function checkContents(node: PlanNode, visit: Visit): void {
     }
     case 'value':
       return scope.checkFormula([...loc, 'value'], node.value);
-    case 'tool':
+    case 'tool': {
+      const remote = parseMcpName(node.tool);
+      if (remote) checkServerName(loc, remote.server, visit);
       return scope.checkFormula([...loc, 'args'], node.args);
+    }
     case 'ask':
       scope.checkFormula([...loc, 'question'], node.question);
       return scope.checkFormula([...loc, 'details'], node.details);

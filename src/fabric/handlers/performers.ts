@@ -1,6 +1,8 @@
+import { McpServers } from '../../adapters/mcp/servers.ts';
 import type { LoadedSpecs } from '../../adapters/specs/loaded-specs.ts';
 import type { BlobStore } from '../../adapters/store/blobs.ts';
 import type { MemoryStore } from '../../adapters/store/memory.ts';
+import { parseMcpName } from '../../core/contracts/mcp.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { RESULT_LOST } from '../../core/runtime/calls.ts';
 import type { EffectKind, RequestOf, StateView, ValueOf } from '../../core/runtime/effects.ts';
@@ -47,7 +49,7 @@ export type WorkKind =
   | 'remember';
 
 export interface World {
-  specs: Pick<LoadedSpecs, 'spec' | 'roots' | 'brokenSkills' | 'readReference'>;
+  specs: Pick<LoadedSpecs, 'spec' | 'roots' | 'brokenSkills' | 'readReference' | 'servers'>;
   cwd: string;
   env?: Readonly<Record<string, string | undefined>>;
   blobs: BlobStore;
@@ -55,11 +57,13 @@ export interface World {
   cached: CachedSteps | undefined;
   /** Bound to the run's tenant and conversation, which no effect can name. */
   memory: MemoryStore;
+  /** The run's connections, which their owner closes. Without them, each effect makes and closes its own. */
+  servers?: McpServers;
 }
 
 export function livePerformers(
   workshop: Workshop,
-  { specs, cwd, blobs, cached, memory, env = process.env }: World,
+  { specs, cwd, blobs, cached, memory, env = process.env, servers }: World,
 ): Performers<WorkKind> {
   const { spec, code, artifacts } = workshop;
   const around = { cwd, roots: specs.roots, brokenSkills: specs.brokenSkills };
@@ -69,6 +73,14 @@ export function livePerformers(
       ? [...checkPaths(spec.skills[request.component]!, request.params, around)]
       : [];
     if (problems.length > 0) throw new FabricError('params', problems[0]!.msg, problems);
+  };
+  const withServers = async <T>(use: (open: McpServers) => T | Promise<T>): Promise<T> => {
+    const open = servers ?? new McpServers(specs.servers);
+    try {
+      return await use(open);
+    } finally {
+      if (!servers) await open.close();
+    }
   };
   return {
     load: (input, { path }) => (cached ? cached.load(input, path) : load(workshop, input)),
@@ -100,13 +112,30 @@ export function livePerformers(
         throw FabricError.of('spec', { type: 'missing_code', msg });
       }
       const params = withAbsolutePaths(spec.skills[component]!, request.params, cwd);
-      const found = await module.read({ params, signal: signal(), limits: spec.limits });
+      const stop = signal();
+      const found = await withServers((open) =>
+        module.read!({
+          params,
+          signal: stop,
+          limits: spec.limits,
+          callMcpTool: (server, tool, args = {}) =>
+            open.callForComponent(server, tool, args, { signal: stop }),
+        }),
+      );
       const value = toJson(found, ['read'], spec.limits.json_depth);
       return { type: 'any', hash: blobs.put([Buffer.from(JSON.stringify(value))]) };
     },
 
     async tool({ name, args, step }, { signal, idempotencyKey }) {
       const caller = { idempotencyKey: idempotencyKey(step), signal: signal() };
+      const remote = !own(workshop.program.tools, name) && parseMcpName(name);
+      if (remote) {
+        const { server, tool } = remote;
+        const given = await withServers((open) =>
+          tool === undefined ? open.list(server, caller) : open.call(server, tool, args, caller),
+        );
+        return resultOf(name, given, spec.limits.json_depth);
+      }
       const context = { ...caller, memory: runMemory(memory, spec.limits.json_depth, caller) };
       const returned = await codeNamed(workshop.program.tools, name)(structuredClone(args), context);
       return resultOf(name, returned, spec.limits.json_depth);

@@ -1,5 +1,6 @@
 import type { EffectEntry } from '../../adapters/store/journal-format.ts';
 import { refOf } from '../../core/contracts/artifact.ts';
+import { parseMcpName } from '../../core/contracts/mcp.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import type { Effect, EffectPort, RequestOf, ValueOf } from '../../core/runtime/effects.ts';
 import { firstDifference, isList, mapValues, own, valueAt, type Json } from '../../core/values/json.ts';
@@ -57,6 +58,7 @@ export function requiringCode(
   live: EffectPort,
   { spec, code, program }: Workshop,
   installed: object,
+  servers: object = {},
 ): EffectPort {
   const isAbsent = (name: string): boolean =>
     own(spec.skills, name)?.runtime === 'code' && !Object.hasOwn(installed, name);
@@ -71,7 +73,8 @@ export function requiringCode(
     }
     if (kind === 'tool') {
       const { name } = request as RequestOf<'tool'>;
-      return own(program.tools, name) ? undefined : name;
+      const isDeclared = Object.hasOwn(servers, parseMcpName(name)?.server ?? '');
+      return isDeclared || own(program.tools, name) ? undefined : name;
     }
     const steps =
       kind === 'check' ? valueAt((request as RequestOf<'check'>).plan, ['steps']) : [request as Json];

@@ -10,7 +10,7 @@ export function hasComponents(task: Equipped): boolean {
 
 /** Whether some tool reaches a component or an agent, however deep inside it. */
 export function canCompute(task: Equipped): boolean {
-  return toolsOf(task).some((tool) => !('node' in tool) || computes(tool.node));
+  return toolsOf(task).some((tool) => ('node' in tool ? computes(tool.node) : !('mcp' in tool)));
 }
 
 export function holdsComputed(source: Source): boolean {

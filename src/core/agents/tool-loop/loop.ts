@@ -1,8 +1,9 @@
 import type { Evidence } from '../../contracts/answer.ts';
-import type { ModelTask } from '../../contracts/model-task.ts';
+import type { ModelTask, Tool } from '../../contracts/model-task.ts';
 import type { Attachment, Message, ModelReply, ModelRequest } from '../../contracts/model.ts';
 import type { PlanNode } from '../../contracts/plan-tree.ts';
 import type { Purpose } from '../../contracts/run.ts';
+import { toolsOf } from '../../context/check.ts';
 import { openContext, type Composed, type Context } from '../../context/context.ts';
 import type { ErrorDetail } from '../../errors/fabric-error.ts';
 import { REFERENCE_GUIDE } from '../../grounding/describe.ts';
@@ -25,6 +26,7 @@ import type { Findings } from './findings.ts';
 import { applyCheck, judgeReply, type Said } from './judge-reply.ts';
 import { definitionOf, type AnyTool } from './offer.ts';
 import { Rounds, type Offered } from './rounds.ts';
+import { Toolbox } from './toolbox.ts';
 
 const MAY_CITE =
   'To state a result exactly, you may write its reference, as in {{<call>.result.<key>}}, and code fills it in.';
@@ -69,7 +71,8 @@ export function runLoop(
 }
 
 class ToolLoop {
-  readonly #context: Context<AnyTool>;
+  readonly #context: Context<Tool<PlanNode>>;
+  readonly #toolbox: Toolbox;
   readonly #rounds: Rounds;
   #offered = NOTHING;
 
@@ -82,6 +85,10 @@ class ToolLoop {
     const { message: prompt, findings, question } = briefing;
     const complete = (messages: Message[]): Promise<Outcome<string>> => this.#complete(messages);
     this.#context = openContext(task.injections ?? [], { resolver, place, prompt, complete });
+    this.#toolbox = new Toolbox(
+      toolsOf(task).map(([tool]) => tool),
+      execution,
+    );
     this.#rounds = new Rounds({ task, execution, context: this.#context, findings, question });
   }
 
@@ -140,8 +147,11 @@ class ToolLoop {
     const isSpent = this.#rounds.spent !== undefined;
     const tools =
       isSpent || task.tool_choice === 'none'
-        ? this.#offer({ tools: [] }, [])
-        : this.#offer(composed, task.tools ?? []);
+        ? this.#offer([])
+        : this.#offer(
+            await this.#toolbox.open([...(task.tools ?? []), ...composed.tools]),
+            composed.readSkill,
+          );
     const request: ModelRequest = {
       ...settings,
       messages: isSpent && this.#rounds.count > 0 ? [...composed.messages, NO_MORE_TOOLS] : composed.messages,
@@ -155,7 +165,7 @@ class ToolLoop {
     return callThroughGate(place, briefing.purpose, request, task.gate, resolver.scope);
   }
 
-  async #compose(plain: readonly Message[]): Promise<Composed<AnyTool>> {
+  async #compose(plain: readonly Message[]): Promise<Composed<Tool<PlanNode>>> {
     const { history = [], attachments } = this.briefing;
     const start = plain[0]!.role === 'system' ? 1 : 0;
     return this.#context.compose({
@@ -170,11 +180,11 @@ class ToolLoop {
 
   /** A tool of the task's own is never replaced by an injected one of its name. */
   #offer(
-    { tools: injected, readSkill }: Omit<Composed<AnyTool>, 'messages'>,
-    own: readonly AnyTool[],
+    ownFirst: readonly AnyTool[],
+    readSkill?: Composed<AnyTool>['readSkill'],
   ): NonNullable<ModelRequest['tools']> {
     const tools = new Map<string, AnyTool>();
-    for (const tool of [...own, ...injected]) if (!tools.has(tool.name)) tools.set(tool.name, tool);
+    for (const tool of ownFirst) if (!tools.has(tool.name)) tools.set(tool.name, tool);
     const definitions = [...tools.values()].map((tool) => definitionOf(tool, this.execution.place.run.spec));
     if (readSkill && !tools.has(readSkill.name)) definitions.unshift(readSkill);
     this.#offered = { tools, names: definitions.map(({ name }) => name) };

@@ -1,4 +1,4 @@
-import type { Tool } from '../../contracts/model-task.ts';
+import type { SingleTool } from '../../contracts/model-task.ts';
 import type { ModelRequest } from '../../contracts/model.ts';
 import type { PlanNode } from '../../contracts/plan-tree.ts';
 import type { FabricSpec } from '../../contracts/settings.ts';
@@ -9,7 +9,7 @@ import { NodeFailure } from '../../runtime/formula.ts';
 import { mapValues, own, type JsonObject } from '../../values/json.ts';
 import { sections } from '../prompts/layout.ts';
 
-export type AnyTool = Tool<PlanNode>;
+export type AnyTool = SingleTool<PlanNode>;
 type Definition = NonNullable<ModelRequest['tools']>[number];
 
 export const AGENT_PARAMETERS: JsonObject = {

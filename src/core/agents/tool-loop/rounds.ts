@@ -1,4 +1,4 @@
-import type { ModelTask } from '../../contracts/model-task.ts';
+import type { ModelTask, Tool } from '../../contracts/model-task.ts';
 import type { Message, ModelReply } from '../../contracts/model.ts';
 import type { PlanNode } from '../../contracts/plan-tree.ts';
 import { READ_SKILL, type Context } from '../../context/context.ts';
@@ -38,7 +38,7 @@ export interface Offered {
 interface RoundParts {
   task: Pick<ModelTask<PlanNode>, 'max_rounds' | 'max_calls_per_round' | 'quota'>;
   execution: Execution;
-  context: Context<AnyTool>;
+  context: Context<Tool<PlanNode>>;
   findings: Findings;
   question: string;
 }
