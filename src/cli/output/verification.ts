@@ -1,5 +1,6 @@
 import type { RunRecord } from '../../audit/record/open.ts';
-import type { Failure, Tally, Verification } from '../../audit/verify/verification.ts';
+import type { Verification } from '../../audit/verify/verification.ts';
+import { describeChecks, HEADLINES } from '../../audit/verify/wording.ts';
 import { describeDetail } from '../../core/errors/fabric-error.ts';
 import { count } from '../../core/grounding/count.ts';
 import { renderMarkdown } from './markdown.ts';
@@ -8,15 +9,6 @@ import { describeRun } from './result.ts';
 import { print } from './streams.ts';
 import { printable, styleOf } from './style.ts';
 import { wrapAfter } from './wrap.ts';
-
-const HEADLINES: Record<Failure, string> = {
-  damaged: 'the record is damaged',
-  unfinished: 'the run is unfinished',
-  wrong_head: 'this is not the record with that hash',
-  wrong_input: 'your file is not the recorded one',
-  missing_code: 'code is missing',
-  different: 'the result is different',
-};
 
 interface Pins {
   head: string | undefined;
@@ -43,31 +35,16 @@ export function printVerification(
   print(style.bold(notes.length > 0 ? `Verified, with ${count(notes.length, 'note')}` : 'Verified'));
   if (outcome!.status !== 'ok')
     item('- ', `The run itself ended as "${outcome!.status}", and does so again.`);
-  for (const line of describeChecks(checked!, pins)) item('- ', line);
+  for (const line of [...describeChecks(checked!), ...describePins(pins)]) item('- ', line);
   for (const note of notes) item(`${style.yellow('Note:')} `, note);
   print(`\n${style.dim(describeRun({ ...outcome!, run_id: id, head: journal.head }))}`);
 }
 
-function describeChecks(checked: Tally, { head, inputs }: Pins): string[] {
-  const { model_calls: calls, outside_calls: outside, earlier_runs: earlier } = checked;
-  const { tool_calls: tools, answers, functions } = checked;
-  const replayed = [
-    calls > 0 && count(calls, 'model call'),
-    outside > 0 && count(outside, 'outside call'),
-    tools > 0 && count(tools, 'tool call'),
-    answers > 0 && count(answers, 'answer'),
-  ].filter((part) => part !== false);
+function describePins({ head, inputs }: Pins): string[] {
   return [
-    (functions === 0 || checked.inputs + checked.steps > 0) &&
-      `Read ${count(checked.inputs, 'input')} and computed ${count(checked.steps, 'step')} again, bit for bit.`,
-    functions > 0 &&
-      `Made ${count(functions, 'call')} of the workflow's functions again, with the same results.`,
-    checked.claims > 0 && `Wrote the same answer again, with its ${count(checked.claims, 'number')}.`,
-    earlier > 0 && `Verified ${count(earlier, 'earlier run')} that it cites.`,
-    replayed.length > 0 && `Took ${new Intl.ListFormat('en-GB').format(replayed)} from the record.`,
     ...[...inputs.values()].map((file) => `${file} is the file that the run read.`),
     head === undefined
       ? 'Without --head, this shows a consistent record, not that it is the one you were told of.'
       : 'The record has the hash that you gave.',
-  ].filter((line) => line !== false);
+  ];
 }
