@@ -1,8 +1,9 @@
+import { sha256 } from '../../adapters/store/hash.ts';
 import { MAX_ID_LENGTH, type PlanStep } from '../../core/contracts/plan.ts';
 import type { RunResult, StepRecord } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { dependenciesOf } from '../../core/plan/dependencies.ts';
-import { firstDifference, type JsonObject } from '../../core/values/json.ts';
+import type { JsonObject } from '../../core/values/json.ts';
 import type { GivenFile } from './files.ts';
 
 /** A file as the store keeps it. */
@@ -18,7 +19,8 @@ export interface KeptStep {
   needs: KeptStep[];
   /** By port. */
   files: [string, KeptFile][];
-  gave: Pick<StepRecord, 'result' | 'outputs'>;
+  /** The hash of its result and outputs. */
+  gave: string;
 }
 
 /**
@@ -71,8 +73,7 @@ export class History {
     const added = steps.flatMap((step): KeptStep[] => {
       const record = result.steps.find(({ path }) => path === step.id);
       if (record?.status !== 'ok') return [];
-      const gave = { result: record.result, outputs: record.outputs };
-      return [{ step, needs: [], files: filesOf(record, files, result), gave }];
+      return [{ step, needs: [], files: filesOf(record, files, result), gave: hashOf(record) }];
     });
     for (const kept of added) all.set(kept.step.id, kept);
     for (const kept of added) {
@@ -86,10 +87,13 @@ export class History {
 export function changedSteps(behind: readonly KeptStep[], { steps }: RunResult): string[] {
   return behind.flatMap(({ step: { id }, gave }) => {
     const again = steps.find(({ path }) => path === id);
-    const differs =
-      again?.status === 'ok' && firstDifference(gave, { result: again.result, outputs: again.outputs });
+    const differs = again?.status === 'ok' && hashOf(again) !== gave;
     return differs ? [`${id} ran again for this call, and did not give what it gave before.`] : [];
   });
+}
+
+function hashOf({ result, outputs }: StepRecord): string {
+  return sha256(JSON.stringify([result, outputs]));
 }
 
 function filesOf(
