@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import type { RunOutcome } from '../core/contracts/run.ts';
 import { describeError, FabricError, messageOf, type ErrorReport } from '../core/errors/fabric-error.ts';
+import { failedOutcome } from '../fabric/failed-outcome.ts';
 import { usageError } from './arguments/usage-error.ts';
 import { EXIT_STATUS } from './exit-status.ts';
 import { printError, printJson } from './output/streams.ts';
@@ -36,18 +37,5 @@ function fromCommander({ code, message }: CommanderError): FabricError {
 }
 
 function resultOfNoRun(error: ErrorReport): RunOutcome & { run_id: null; head: null } {
-  return {
-    run_id: null,
-    head: null,
-    status: 'failed',
-    answer: { text: '', claims: [] },
-    method: [],
-    inputs: [],
-    agents: [],
-    steps: [],
-    outputs: {},
-    warnings: [],
-    errors: [error],
-    usage: { llm_calls: 0, input_tokens: 0, output_tokens: 0, cost_usd: null },
-  };
+  return { run_id: null, head: null, ...failedOutcome(error) };
 }

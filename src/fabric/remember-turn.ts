@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { readTurns, saveTurn } from '../adapters/store/conversations.ts';
-import type { RunRequest, RunResult } from '../core/contracts/run.ts';
+import type { RunRequest, RunResult, StoredInput } from '../core/contracts/run.ts';
 import { turnOf } from './conversation.ts';
 
 /** Adds a run to its conversation, if it has one. A resumed run takes its own earlier place. */
@@ -12,7 +13,12 @@ export function rememberTurn(home: string, request: RunRequest, result: RunResul
   if (replaced?.turn.head === result.head) return;
   const number = replaced?.number ?? turns.length + 1;
   // A file that could not be read would fail every later question too.
-  const inputs = request.inputs.filter(({ name }) => result.inputs.some((input) => input.name === name));
+  const wasRead = ({ name }: StoredInput): boolean => result.inputs.some((input) => input.name === name);
+  // A run that is cancelled before it reads must not lose the files that it was carrying.
+  const carried = turns.at(-1)?.inputs ?? [];
+  const inputs = request.inputs.filter(
+    (input) => wasRead(input) || carried.some((one) => isDeepStrictEqual(one, input)),
+  );
   const turn = turnOf(result, request.question, number);
   saveTurn(home, { conversation: id, ...(tenant !== undefined && { tenant }), number, turn, inputs });
 }

@@ -11,13 +11,14 @@ import type { ProgramCode } from '../core/contracts/program.ts';
 import { isUnfinished, type RunRequest, type RunResult } from '../core/contracts/run.ts';
 import type { FabricSpec } from '../core/contracts/settings.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
-import { isList, isObject, own } from '../core/values/json.ts';
+import { isList, isObject, own, type Json } from '../core/values/json.ts';
 import { placeAnswer, questionFor } from './answers.ts';
 import { adopt, checkpointAt, isAhead, withCheckpoint } from './checkpoint.ts';
 import { driveRun, versionsOf, workshopOf } from './drive-run.ts';
 import { NO_PROGRAM } from './handlers/program-code.ts';
 import { expectArtifacts } from './handlers/restore.ts';
 import { checkChangedCode } from './handlers/same-code.ts';
+import type { Workshop } from './handlers/workshop.ts';
 import { changeIn, findProgram, missingProgram } from './programs/find-program.ts';
 import { rehearse } from './programs/rehearse.ts';
 import { rememberTurn } from './remember-turn.ts';
@@ -32,6 +33,13 @@ interface HeldRun {
   seen: Journal;
   /** Set when `journal` is a bundle's, and so not yet in this home. */
   checkpoint: RunRecord | undefined;
+}
+
+interface Prepared {
+  program: ProgramCode & { file?: string | undefined };
+  workshop: Workshop;
+  answers: ReadonlyMap<string, Json>;
+  model: Model | undefined;
 }
 
 /** Goes on with a stored run. Whatever would refuse it does so before its journal is touched. */
@@ -66,13 +74,27 @@ export async function resumeRun(
 function standingResult(held: HeldRun, options: ResumeOptions): RunResult | undefined {
   const { start, head, end } = held.journal;
   if (!end || end.outcome.status === 'cancelled') return undefined;
-  if (end.outcome.status === 'paused' && options.answer !== undefined) return undefined;
+  const movesOn = options.answer !== undefined || options.signal?.aborted;
+  if (end.outcome.status === 'paused' && movesOn) return undefined;
   // With no question open, this refuses any answer.
   if (options.answer !== undefined) questionFor({ ...held, pending: [] }, options.question);
   return { run_id: start.run_id, head, ...end.outcome };
 }
 
-async function goOn(workspace: Workspace, held: HeldRun, options: ResumeOptions): Promise<RunResult> {
+/** Refuses what resuming a stored run would refuse, and records nothing. Gives the answer by its question's path. */
+export async function checkResume(
+  workspace: Workspace,
+  runId: string,
+  options: ResumeOptions,
+): Promise<ReadonlyMap<string, Json>> {
+  return withRunLock(workspace.home, runId, async (blobs) => {
+    const journal = readRun(workspace.home, runId);
+    const held = { journal, blobs, seen: journal, checkpoint: undefined };
+    return standingResult(held, options) ? new Map() : (await prepare(workspace, held, options)).answers;
+  });
+}
+
+async function prepare(workspace: Workspace, held: HeldRun, options: ResumeOptions): Promise<Prepared> {
   const { journal: earlier, blobs, checkpoint } = held;
   const { start, effects } = earlier;
   const spec = checkpoint?.spec ?? (JSON.parse(Buffer.from(blobs.get(start.spec)).toString()) as FabricSpec);
@@ -88,8 +110,13 @@ async function goOn(workspace: Workspace, held: HeldRun, options: ResumeOptions)
   const needsRehearsal = program !== NO_PROGRAM || options.answer !== undefined;
   const pending = needsRehearsal ? await rehearse(workshop, earlier) : [];
   const answers = await placeAnswer(workshop, { ...held, pending }, options);
-  const model = modelOf(workspace, spec, start.request, options);
+  return { program, workshop, answers, model: modelOf(workspace, spec, start.request, options) };
+}
 
+async function goOn(workspace: Workspace, held: HeldRun, options: ResumeOptions): Promise<RunResult> {
+  const { journal: earlier, blobs, checkpoint } = held;
+  const { start } = earlier;
+  const { program, workshop, answers, model } = await prepare(workspace, held, options);
   if (checkpoint) adopt(workspace.home, blobs, checkpoint);
   if (program.file) linkWorkflow(workspace, start.run_id, program.file);
   const journal = new JournalWriter(journalFile(workspace.home, start.run_id), blobs, earlier);

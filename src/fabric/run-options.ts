@@ -3,7 +3,7 @@ import { budgetSchema } from '../core/contracts/budget-schema.ts';
 import type { Model } from '../core/contracts/model.ts';
 import type { RunEvent } from '../core/contracts/events.ts';
 import type { Program } from '../core/contracts/program.ts';
-import type { Pending } from '../core/contracts/run.ts';
+import type { Pending, StoredInput } from '../core/contracts/run.ts';
 import type { Budget } from '../core/contracts/settings.ts';
 import { FabricError, under } from '../core/errors/fabric-error.ts';
 import { validate } from '../core/errors/validate.ts';
@@ -28,6 +28,19 @@ export interface RunOptions {
   /** Aborting it cancels work in flight, and the run ends as `cancelled`. */
   signal?: AbortSignal | undefined;
   onEvent?: ((event: RunEvent) => void) | undefined;
+}
+
+/** What a host that queues runs has settled for one. It is no part of the library's options. */
+export interface Hosting {
+  runId: string;
+  /** Inputs whose bytes the host has stored, and keeps from being pruned. */
+  stored: readonly StoredInput[];
+  /** Called when the request has passed every check. If it throws, nothing is stored and no run starts. */
+  onChecked?: () => void;
+}
+
+export interface HostedOptions extends RunOptions {
+  hosting?: Hosting | undefined;
 }
 
 /** A resumed run keeps the inputs, budget and date that it started with. */

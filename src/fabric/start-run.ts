@@ -12,7 +12,7 @@ import { driveRun, versionsOf, workshopOf } from './drive-run.ts';
 import { storeInput } from './inputs.ts';
 import { suitedToPorts } from './json-ports.ts';
 import { rememberTurn } from './remember-turn.ts';
-import { budgetOf, dateOf, type RunOptions } from './run-options.ts';
+import { budgetOf, dateOf, type HostedOptions } from './run-options.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Only the latest turns reach a prompt, so only they are recorded with a run. */
@@ -24,15 +24,17 @@ export async function startRun(
   workspace: Workspace,
   target: RunTarget,
   question: string,
-  options: RunOptions,
+  options: HostedOptions,
   program?: ProgramCode & { file?: string | undefined },
 ): Promise<RunResult> {
   const { home, specs } = workspace;
+  const { hosting } = options;
   const spec = { ...specs.spec, budget: budgetOf(specs.spec.budget, options) };
   const asOf = dateOf(options);
+  hosting?.onChecked?.();
   prepareHome(home);
   const now = new Date();
-  const runId = newRunId(now);
+  const runId = hosting?.runId ?? newRunId(now);
   return withRunLock(home, runId, async (blobs) => {
     const model = options.model ?? workspace.model;
     const { inputs, conversation } = storeContext(workspace, blobs, options);
@@ -82,11 +84,12 @@ function overridesIn({ specs }: Workspace): Pick<RunRequest, 'overrides'> {
 function storeContext(
   workspace: Workspace,
   blobs: BlobStore,
-  { inputs = {}, conversation: id, tenant }: RunOptions,
+  { inputs = {}, conversation: id, tenant, hosting }: HostedOptions,
 ): Pick<RunRequest, 'inputs' | 'conversation'> {
   const given = (inputs instanceof Map ? [...inputs] : Object.entries(inputs)).map(([name, input]) =>
     storeInput(workspace, blobs, name, input),
   );
+  given.push(...(hosting?.stored ?? []));
   if (id === undefined) return { inputs: given };
   const earlier = readTurns(workspace.home, id, tenant);
   const carried = earlier

@@ -31,21 +31,25 @@ export function writing<T>(file: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    if (FabricError.is(error)) throw error;
-    const isFull = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(errorCode(error) ?? '');
-    const detail = isFull
-      ? {
-          type: 'disk_full',
-          msg: 'The disk is full.',
-          hint: 'Free some space. What was recorded so far is kept.',
-        }
-      : {
-          type: 'cannot_write',
-          msg: `The record cannot be written: ${messageOf(error)}.`,
-          hint: 'Set HEDDLE_HOME to a folder that you can write to.',
-        };
-    throw new FabricError('journal', detail.msg, [{ loc: [], file, ...detail }], { cause: error });
+    throw writeFailure(file, error);
   }
+}
+
+export function writeFailure(file: string, error: unknown): FabricError {
+  if (FabricError.is(error)) return error;
+  const isFull = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(errorCode(error) ?? '');
+  const detail = isFull
+    ? {
+        type: 'disk_full',
+        msg: 'The disk is full.',
+        hint: 'Free some space. What was recorded so far is kept.',
+      }
+    : {
+        type: 'cannot_write',
+        msg: `The record cannot be written: ${messageOf(error)}.`,
+        hint: 'Set HEDDLE_HOME to a folder that you can write to.',
+      };
+  return new FabricError('journal', detail.msg, [{ loc: [], file, ...detail }], { cause: error });
 }
 
 /** One `write` may take only part of the bytes. */

@@ -3,7 +3,17 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writing } from './files.ts';
 
-const OWN_FOLDERS = ['runs', 'blobs', 'cache', 'conversations', 'memory', 'locks'];
+const OWN_FOLDERS = [
+  'runs',
+  'blobs',
+  'cache',
+  'conversations',
+  'memory',
+  'locks',
+  'uploads',
+  'queue',
+  'keys',
+];
 
 /** Makes the folder that holds runs. It hides itself from git, unless it is a folder with other things in it. */
 export function prepareHome(home: string): void {

@@ -10,6 +10,7 @@ const POLL_MS = 10;
 const MAX_PRUNE_WAIT_MS = 120_000;
 
 const runSubject = (runId: string): string => `run-${runId}`;
+const servedSubject = (runId: string): string => `served-${runId}`;
 const blobSubject = (hash: string): string => `blob-${hash}`;
 
 /** Makes the caller a run's one writer for the length of `work`. No blob that it stores is pruned meanwhile. */
@@ -32,6 +33,30 @@ export async function withRunLock<T>(
   }
 }
 
+/** Makes this process the one that serves a run, queued or going. Undefined if another is, or wants to be. */
+export function claimToServe(home: string, runId: string): Claim | undefined {
+  const claim = makeClaim(home, servedSubject(runId));
+  let isOurs = false;
+  try {
+    waitForPruning(home);
+    isOurs = liveClaims(home, servedSubject(runId)).every(({ file }) => file === claim.file);
+    return isOurs ? claim : undefined;
+  } finally {
+    if (!isOurs) claim.release();
+  }
+}
+
+/** No pruning removes the blob, or is under way, during `work`. */
+export function withBlobPinned(home: string, hash: string, work: () => void): void {
+  const claim = makeClaim(home, blobSubject(hash));
+  try {
+    waitForPruning(home);
+    work();
+  } finally {
+    claim.release();
+  }
+}
+
 export function isRunning(home: string, runId: string): boolean {
   return liveClaims(home, runSubject(runId)).length > 0;
 }
@@ -46,7 +71,8 @@ export function inUse(home: string): InUse {
   const subjects = liveClaims(home).map(({ subject }) => subject);
   const after = (prefix: string): Set<string> =>
     new Set(subjects.filter((one) => one.startsWith(prefix)).map((one) => one.slice(prefix.length)));
-  return { runs: after(runSubject('')), blobs: after(blobSubject('')) };
+  const runs = new Set([...after(runSubject('')), ...after(servedSubject(''))]);
+  return { runs, blobs: after(blobSubject('')) };
 }
 
 /** While `work` goes on, no run starts, resumes or stores a blob, so what `inUse` says stays true. */

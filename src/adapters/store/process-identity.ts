@@ -27,7 +27,9 @@ export function thisProcess(): ProcessIdentity {
 
 /** Undefined when it cannot be told from here: on another machine, or on a system without /proc. */
 export function isAlive({ host, pid, birth }: ProcessIdentity): boolean | undefined {
-  if (host !== thisProcess().host) return undefined;
+  const own = thisProcess();
+  if (host !== own.host) return undefined;
+  if (pid === own.pid && birth === own.birth && birth !== UNKNOWN_BIRTH) return true;
   try {
     process.kill(pid, 0);
   } catch (error) {

@@ -7,6 +7,8 @@ import { journalFile, startOfRun } from './home.ts';
 import type { Journal } from './journal-reader.ts';
 import type { InUse } from './locks.ts';
 import { listRunIds, readRun, RUN_ID } from './runs.ts';
+import { ServedRuns } from './served-runs.ts';
+import { listUploads } from './uploads.ts';
 
 /** A run goes only if every stated rule lets it. With neither rule, none goes. */
 export interface Retention {
@@ -27,6 +29,8 @@ export interface Needs {
   blobs: Set<string>;
   /** Folders of runs that never wrote a line. */
   unborn: string[];
+  /** A server's idempotency keys and uploads that no kept run has. */
+  spentFiles: string[];
 }
 
 /** Follows what the kept runs need. It throws if one cannot be read, since it might need anything. */
@@ -36,10 +40,13 @@ export function findNeeds(
   live: InUse,
   blobsOf: (journal: Journal) => string[],
 ): Needs {
-  const ids = listRunIds(home);
-  const stored = new Set(ids);
+  const served = new ServedRuns(home);
+  const stored = new Set(listRunIds(home));
+  const folders = namesIn(join(home, 'runs')).filter((id) => RUN_ID.test(id));
+  const ids = folders.filter((id) => stored.has(id) || served.hasTicket(id)).sort();
+  const going = [...live.runs, ...served.ordered()];
   const chosen = ids.filter((id, index) => isKept(id, ids.length - index, retention));
-  const kept = new Set([...chosen, ...live.runs]);
+  const kept = new Set([...chosen, ...going]);
   const blobs = new Set(live.blobs);
   const spent = new Map(
     orKeepAll('A conversation', () => listConversations(home)).map((one) => [
@@ -55,13 +62,14 @@ export function findNeeds(
     }
   };
   // A run that has no journal yet may belong to any conversation.
-  const isStarting = [...live.runs].some((id) => !stored.has(id));
+  const isStarting = going.some((id) => !stored.has(id));
   if (!retention.conversations || isStarting) spent.forEach(keepConversation);
 
   // The loop also visits the runs that it adds.
   for (const id of kept) {
-    if (!stored.has(id)) continue;
     orKeepAll(`The run ${id}`, () => {
+      for (const { hash } of served.ticket(id)?.inputs ?? []) blobs.add(hash);
+      if (!stored.has(id)) return;
       const journal = readRun(home, id);
       for (const hash of blobsOf(journal)) blobs.add(hash);
       const { conversation, tenant } = journal.start.request;
@@ -72,14 +80,31 @@ export function findNeeds(
   }
   const spentRuns = ids.filter((id) => !kept.has(id));
   const isUnborn = (id: string): boolean =>
-    RUN_ID.test(id) && !kept.has(id) && !existsSync(journalFile(home, id));
+    !kept.has(id) && !existsSync(journalFile(home, id)) && !served.hasTicket(id);
+  const spentFiles = orKeepAll('An upload or a key', () => [
+    ...spentKeys(served, kept),
+    ...spentUploads(home, blobs),
+  ]);
   return {
     spentRuns,
     spentConversations: [...spent.values()],
     held: ids.length - chosen.length - spentRuns.length,
     blobs,
-    unborn: namesIn(join(home, 'runs')).filter((id) => startOfRun(id) && isUnborn(id)),
+    unborn: folders.filter((id) => startOfRun(id) && isUnborn(id)),
+    spentFiles,
   };
+}
+
+function spentKeys(served: ServedRuns, kept: ReadonlySet<string>): string[] {
+  const spent = served.keyHashes().filter((hash) => !kept.has(served.key(hash)?.run_id ?? ''));
+  return spent.map((hash) => served.keyFile(hash));
+}
+
+/** A recent upload is waiting for its run, so its blob is added to those that are `needed`. */
+function spentUploads(home: string, needed: Set<string>): string[] {
+  const uploads = listUploads(home);
+  for (const { hash, isRecent } of uploads) if (hash && isRecent) needed.add(hash);
+  return uploads.filter(({ hash = '', isRecent }) => !isRecent && !needed.has(hash)).map(({ file }) => file);
 }
 
 function isKept(id: string, rank: number, { keep, before }: Retention): boolean {

@@ -49,6 +49,7 @@ function survey(
   const entries = options.cache ? storedFiles(stepCacheFolder(home), new Set()) : [];
   // Each goes before what it needs, so a prune that is cut short leaves nothing broken.
   const paths = [
+    ...needs.spentFiles,
     ...needs.spentConversations.map(({ id, tenant }) => conversationFolder(home, id, tenant)),
     ...[...needs.spentRuns, ...needs.unborn].reverse().map((id) => dirname(journalFile(home, id))),
     ...blobs,

@@ -14,14 +14,18 @@ export const RUN_ID = /^\w[\w-]*$/;
 /** Oldest first. */
 export function listRunIds(home: string): string[] {
   const names = namesIn(join(home, 'runs'));
-  return names.filter((name) => RUN_ID.test(name) && existsSync(journalFile(home, name))).sort();
+  return names.filter((name) => hasJournal(home, name)).sort();
+}
+
+export function hasJournal(home: string, runId: string): boolean {
+  return RUN_ID.test(runId) && existsSync(journalFile(home, runId));
 }
 
 /** `ref` is a run's id, the start of one, or `last`. */
 export function findRunId(home: string, ref: string): string | undefined {
+  if (ref !== 'last' && hasJournal(home, ref)) return ref;
   const ids = listRunIds(home);
   if (ref === 'last') return ids.at(-1);
-  if (ids.includes(ref)) return ref;
   const matches = ids.filter((id) => ref !== '' && id.startsWith(ref));
   if (matches.length < 2) return matches[0];
   throw FabricError.of('usage', {

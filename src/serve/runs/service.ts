@@ -2,7 +2,7 @@ import type { RunEvent } from '../../core/contracts/events.ts';
 import type { RunResult, RunStatus } from '../../core/contracts/run.ts';
 import type { Budget } from '../../core/contracts/settings.ts';
 import type { Json, JsonObject } from '../../core/values/json.ts';
-import type { OpenProgram } from '../../fabric/programs/open-program.ts';
+import type { Offers } from '../offers.ts';
 
 export interface ServiceOptions {
   /** How many runs go at once. By default 16. */
@@ -11,10 +11,8 @@ export interface ServiceOptions {
   maxQueued?: number | undefined;
   /** By default 100 MiB, and never more than the fabric's `limits.input_bytes`. */
   maxUploadBytes?: number | undefined;
-  /** The folders that a `format: path` param may name. By default none. */
-  roots?: readonly string[] | undefined;
-  /** What a request may name besides skills, agents and the workspace's `workflows`. */
-  programs?: ReadonlyMap<string, OpenProgram> | undefined;
+  /** What a request may name besides skills and agents. */
+  offers?: Offers | undefined;
   /** Hears each run's events as they are logged. */
   onEvent?: ((runId: string, event: RunEvent) => void) | undefined;
   /** Hears the faults that have no caller to go to. */
@@ -52,7 +50,7 @@ export interface RunSummary {
   status: ServedStatus;
   created_at: string;
   question: string;
-  /** The name of what is run; null for a plan. */
+  /** The name of what is run; null if the request named nothing. */
   target: string | null;
   conversation: string | null;
 }

@@ -1,0 +1,260 @@
+import { newRunId, prepareHome } from '../../adapters/store/home.ts';
+import { claimToServe, inUse, isRunning } from '../../adapters/store/locks.ts';
+import { hasJournal } from '../../adapters/store/runs.ts';
+import type { KeyEntry, KeyUse, Order } from '../../adapters/store/served-runs.ts';
+import type { Chunks } from '../../adapters/store/uploads.ts';
+import type { RunEvent } from '../../core/contracts/events.ts';
+import type { RunResult } from '../../core/contracts/run.ts';
+import type { Json } from '../../core/values/json.ts';
+import { tell } from '../../fabric/events/listener.ts';
+import { checkResume } from '../../fabric/resume-run.ts';
+import { dateOf, type ResumeOptions } from '../../fabric/run-options.ts';
+import type { Workspace } from '../../fabric/workspace.ts';
+import { confined } from '../confine.ts';
+import { Changes } from './changes.ts';
+import { EventReader } from './event-log.ts';
+import { Launcher, type RunTicket } from './launcher.ts';
+import { heldElsewhere, interrupted, refusal, shuttingDown } from './refusals.ts';
+import { admitRequest, keyUseOf, laneOf, readRequest } from './requests.ts';
+import { RunQueue } from './run-queue.ts';
+import { Runner } from './runner.ts';
+import type * as Served from './service.ts';
+import { Shelf, summaryOf } from './shelf.ts';
+import { takeUpload } from './upload.ts';
+
+const MAX_RUNNING = 16;
+const MAX_QUEUED = 1000;
+/** How often the runs of a server that has died since are looked for. */
+const SWEEP_MS = 5000;
+
+type Started = Awaited<ReturnType<Served.RunService['start']>>;
+
+/**
+ * Also goes on with the unfinished runs that no live process has. Runs may name no path, unless
+ * the workspace has been `confined` to some folders.
+ */
+export function openRunService(workspace: Workspace, options: Served.ServiceOptions = {}): Served.RunService {
+  const isConfined = workspace.specs.spec.confined_to !== undefined;
+  return new DurableRuns(isConfined ? workspace : confined(workspace, []), options);
+}
+
+class DurableRuns implements Served.RunService {
+  readonly #shelf: Shelf;
+  readonly #launcher: Launcher;
+  readonly #runner: Runner;
+  readonly #queue: RunQueue;
+  readonly #changes = new Changes();
+  readonly #sweeper: NodeJS.Timeout;
+  #state: 'open' | 'closing' | 'closed' = 'open';
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly options: Served.ServiceOptions,
+  ) {
+    const shelf = (this.#shelf = new Shelf(workspace.home));
+    const launcher = (this.#launcher = new Launcher(workspace, options));
+    const onEvent = (id: string, event: RunEvent): void => {
+      this.#changes.announce(id);
+      if (options.onEvent) tell((copy) => options.onEvent?.(id, copy), event);
+    };
+    this.#runner = new Runner({ workspace, shelf, launcher, onEvent });
+    this.#queue = new RunQueue(options.maxRunning ?? MAX_RUNNING, ({ id }, signal) =>
+      this.#runner.run(id, signal).catch((error: unknown) => options.onError?.(error)),
+    );
+    this.#sweeper = setInterval(() => this.#sweep(), SWEEP_MS).unref();
+    this.#sweep();
+  }
+
+  async upload(name: string, stream: Chunks): Promise<Served.Upload> {
+    this.#requireOpen();
+    return takeUpload(this.workspace, name, stream, this.options.maxUploadBytes);
+  }
+
+  async start(given: Served.ServedRequest, idempotencyKey?: string): Promise<Started> {
+    const request = readRequest(this.workspace, given);
+    const key = idempotencyKey === undefined ? undefined : keyUseOf(idempotencyKey, request);
+    const repeat = (): Started | undefined => key && this.#repeated(key, this.#shelf.key(key.hash));
+    const earlier = repeat();
+    if (earlier) return earlier;
+    const now = new Date();
+    const ticket: RunTicket = {
+      run_id: newRunId(now),
+      created_at: now.toISOString(),
+      request: { ...request, as_of: dateOf({ asOf: request.as_of }) },
+      inputs: admitRequest(this.workspace, request),
+      ...(key && { key }),
+    };
+    await this.#launcher.check(ticket);
+    return repeat() ?? this.#enqueue(ticket);
+  }
+
+  get(id: string): Promise<Served.RunView> {
+    return Promise.resolve().then(() => this.#view(id));
+  }
+
+  async wait(id: string, signal?: AbortSignal): Promise<RunResult> {
+    this.#shelf.require(id);
+    while (this.#shelf.isActive(id)) {
+      signal?.throwIfAborted();
+      if (this.#state === 'closed') throw shuttingDown();
+      await this.#changes.next(id, signal);
+    }
+    const { result, status } = this.#view(id);
+    if (status === 'interrupted') throw interrupted(id);
+    return result ?? this.wait(id, signal);
+  }
+
+  events(id: string, afterSeq = 0, signal?: AbortSignal): AsyncIterable<Served.NumberedEvent> {
+    this.#shelf.require(id);
+    return this.#follow(id, afterSeq, signal);
+  }
+
+  async answer(
+    id: string,
+    given: { answer: Json; question?: string | undefined },
+  ): Promise<Served.RunSummary> {
+    const { answer, question } = given;
+    if (answer === undefined) throw refusal('missing', 'There is no answer.');
+    const { status } = this.#view(id);
+    if (
+      status === 'queued' ||
+      status === 'running' ||
+      status === 'cancelled' ||
+      !this.#shelf.journal(id)?.end
+    )
+      throw refusal('not_waiting', `The run ${id} is not waiting for an answer: it is ${status}.`);
+    await this.#reopen(id, { answer, question });
+    return summaryOf(this.#view(id));
+  }
+
+  async cancel(id: string): Promise<Served.RunView> {
+    const before = this.#view(id);
+    if (before.status === 'cancelled') return before;
+    if (before.status === 'interrupted') throw interrupted(id);
+    if (before.status === 'paused') await this.#reopen(id, { signal: AbortSignal.abort() });
+    else if (before.result) throw refusal('run_finished', `The run ${id} has ended as ${before.status}.`);
+    else if (this.#queue.has(id) || this.#adopt(id)) this.#shelf.saveOrder(id, { cancel: true });
+    else throw heldElsewhere(id);
+    await this.#queue.abort(id);
+    return this.#view(id);
+  }
+
+  list(page?: Parameters<Served.RunService['list']>[0]): Promise<Served.RunPage> {
+    return this.#shelf.page(page);
+  }
+
+  stats(): Served.ServiceStats {
+    const { queued, running } = this.#queue;
+    return { queued, running, finished: { ...this.#runner.finished } };
+  }
+
+  async close(): Promise<void> {
+    if (this.#state === 'open') this.#state = 'closing';
+    clearInterval(this.#sweeper);
+    await this.#queue.close();
+    this.#state = 'closed';
+    this.#changes.announceAll();
+  }
+
+  #requireOpen(): void {
+    if (this.#state !== 'open') throw shuttingDown();
+  }
+
+  #view(id: string): Served.RunView {
+    const view = this.#shelf.view(id);
+    return view.status === 'queued' && this.#queue.isGoing(id) ? { ...view, status: 'running' } : view;
+  }
+
+  #repeated(use: KeyUse, entry: KeyEntry | undefined): Started | undefined {
+    if (!entry) return undefined;
+    if (entry.request === use.request) return { ...summaryOf(this.#view(entry.run_id)), repeated: true };
+    const msg = 'This idempotency key has been used for another request.';
+    throw refusal('idempotency_conflict', msg, 'Give each request a key of its own.');
+  }
+
+  /** The key is taken last, so that it never names a run which no server would go on with. */
+  #enqueue(ticket: RunTicket): Started {
+    const { run_id: id, key } = ticket;
+    const { maxQueued = MAX_QUEUED } = this.options;
+    const lane = laneOf(ticket.request);
+    this.#requireOpen();
+    if (this.#queue.queued >= maxQueued && this.#queue.mustWait(lane))
+      throw refusal('queue_full', `The queue is full: it holds ${maxQueued} runs.`, 'Try again later.');
+    prepareHome(this.workspace.home);
+    const claim = claimToServe(this.workspace.home, id)!;
+    try {
+      this.#shelf.saveTicket(ticket);
+      this.#shelf.saveOrder(id, {});
+      const holder = key && this.#shelf.takeKey(id, key);
+      if (holder && holder.run_id !== id) return this.#repeated(key, holder)!;
+      this.#queue.add({ id, claim, lane });
+      return { ...summaryOf(this.#view(id)), repeated: false };
+    } finally {
+      if (!this.#queue.has(id)) {
+        this.#shelf.discard(id);
+        claim.release();
+      }
+    }
+  }
+
+  /** Queues a paused run with its answer, or else to be cancelled. */
+  async #reopen(id: string, options: ResumeOptions): Promise<void> {
+    this.#requireOpen();
+    const claim = claimToServe(this.workspace.home, id);
+    if (!claim) throw heldElsewhere(id);
+    try {
+      if (this.#shelf.hasOrder(id)) throw heldElsewhere(id);
+      const [placed] = await checkResume(this.workspace, id, { ...this.#runner.codeOf(id), ...options });
+      const order: Order = placed ? { answer: { question: placed[0], value: placed[1] } } : { cancel: true };
+      this.#requireOpen();
+      this.#shelf.saveOrder(id, order);
+      this.#queue.add({ id, claim, lane: laneOf(this.#shelf.ticket<Served.ServedRequest>(id)?.request) });
+    } finally {
+      if (!this.#queue.has(id)) claim.release();
+    }
+  }
+
+  #sweep(): void {
+    const attempt = (work: () => void): void => {
+      try {
+        work();
+      } catch (error) {
+        this.options.onError?.(error);
+      }
+    };
+    attempt(() => {
+      const others = this.#shelf.ordered().filter((id) => !this.#queue.has(id));
+      const held = others.length > 0 ? inUse(this.workspace.home).runs : new Set();
+      for (const id of others) if (!held.has(id)) attempt(() => this.#adopt(id));
+    });
+  }
+
+  /** Takes on a run that has an order, unless a live process has it. */
+  #adopt(id: string): boolean {
+    this.#requireOpen();
+    const claim = claimToServe(this.workspace.home, id);
+    if (!claim) return false;
+    try {
+      if (!this.#shelf.hasOrder(id) || isRunning(this.workspace.home, id)) return false;
+      const ticket: RunTicket | undefined = this.#shelf.ticket(id);
+      const isTwin = ticket?.key && this.#shelf.takeKey(id, ticket.key).run_id !== id;
+      if (!this.#shelf.has(id) || (isTwin && !hasJournal(this.workspace.home, id))) this.#shelf.discard(id);
+      else this.#queue.add({ id, claim, lane: laneOf(ticket?.request) });
+      return this.#queue.has(id);
+    } finally {
+      if (!this.#queue.has(id)) claim.release();
+    }
+  }
+
+  /** Each listener reads the log at its own pace, so a slow one costs one batch of memory. */
+  async *#follow(id: string, afterSeq: number, signal?: AbortSignal): AsyncIterable<Served.NumberedEvent> {
+    const reader = new EventReader(this.#shelf.fileOf(id, 'events.jsonl'));
+    while (!signal?.aborted) {
+      const mayGrow = this.#state !== 'closed' && this.#shelf.isActive(id);
+      const batch = reader.next();
+      if (batch) yield* batch.filter(({ seq }) => seq > afterSeq);
+      else if (mayGrow) await this.#changes.next(id, signal);
+      else return;
+    }
+  }
+}
