@@ -29,6 +29,7 @@ declare module 'heddle' {
             next_path?: string;
             max_pages?: number;
           };
+          server?: string;
           tool?: string;
           arguments?: Record<string, Json>;
         };
@@ -100,6 +101,7 @@ declare module 'heddle' {
             next_path?: string;
             max_pages?: number;
           };
+          server?: string;
           tool?: string;
           arguments?: Record<string, Json>;
         };
