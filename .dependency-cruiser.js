@@ -19,6 +19,8 @@ const LAYERS = [
   'eval',
   'audit',
   'authoring',
+  'serve',
+  'temporal',
   'cli',
 ];
 

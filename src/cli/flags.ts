@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 
 /** Accepted before or after any command. */
 export interface GlobalFlags {
@@ -6,8 +6,12 @@ export interface GlobalFlags {
   json?: boolean;
 }
 
+export interface EngineFlags {
+  engine?: 'embedded' | 'temporal';
+}
+
 /** Accepted by every command that starts a run. */
-export interface RunFlags extends GlobalFlags {
+export interface RunFlags extends GlobalFlags, EngineFlags {
   input?: string[];
   read?: string[];
   out?: string[];
@@ -61,7 +65,11 @@ export interface LintFlags extends GlobalFlags, DocumentFlags {
   plan?: boolean;
 }
 
-export interface ResumeFlags extends GlobalFlags, DocumentFlags {
+export interface WorkerFlags extends GlobalFlags, DocumentFlags {
+  concurrency?: string;
+}
+
+export interface ResumeFlags extends GlobalFlags, EngineFlags, DocumentFlags {
   answer?: string;
   question?: string;
   workflow?: string;
@@ -70,7 +78,7 @@ export interface ResumeFlags extends GlobalFlags, DocumentFlags {
 }
 
 export function addRunFlags(command: Command): Command {
-  return addOutFlag(command)
+  return addEngineFlag(addOutFlag(command))
     .option('--input <name=FILE>', 'give a file under a name of your choice', collect)
     .option('--read <name.option=VALUE>', 'say how to read a file; with one file, option=VALUE', collect)
     .option('--budget <name=VALUE>', 'cap the run, such as max_tokens=20000', collect)
@@ -78,6 +86,11 @@ export function addRunFlags(command: Command): Command {
     .option('--conversation <ID>', 'start or continue a conversation, with its files and answers')
     .option('--tenant <ID>', 'whose memory and conversations the run may use')
     .option('--no-cache', 'compute every step again');
+}
+
+export function addEngineFlag(command: Command): Command {
+  const help = 'where runs are carried out: here (the default), or by "heddle worker"';
+  return command.addOption(new Option('--engine <NAME>', help).choices(['embedded', 'temporal']));
 }
 
 export function addOutFlag(command: Command): Command {

@@ -3,7 +3,7 @@ import type { RunResult } from '../core/contracts/run.ts';
 import type { RunOptions } from '../fabric/fabric.ts';
 import { EXIT_STATUS } from './exit-status.ts';
 import { reportFailure } from './failure.ts';
-import type { DocumentFlags, GlobalFlags } from './flags.ts';
+import type { DocumentFlags, EngineFlags, GlobalFlags } from './flags.ts';
 import type { OutRequest } from './out/destinations.ts';
 import { checkMetricsFile, writeMetrics } from './out/metrics.ts';
 import { startProgress } from './output/progress.ts';
@@ -20,14 +20,18 @@ type Controls = Required<Pick<RunOptions, 'signal' | 'onEvent'>>;
 /** Starts a run with live progress and Ctrl-C, prints its result, and returns the exit status. */
 export async function perform(
   start: (controls: Controls) => Promise<RunResult>,
-  flags: GlobalFlags & DocumentFlags,
+  flags: GlobalFlags & DocumentFlags & EngineFlags,
   out?: OutRequest,
   resumeWords = (result: RunResult): string[] => [result.run_id],
 ): Promise<number> {
   if (flags.metrics !== undefined) checkMetricsFile(flags.metrics);
   const result = await watch(start);
+  const where = [
+    ...(flags.fabric ? ['--fabric', flags.fabric] : []),
+    ...(flags.engine ? ['--engine', flags.engine] : []),
+  ];
   if (flags.json) printJson(result);
-  else printResult(result, [...resumeWords(result), ...(flags.fabric ? ['--fabric', flags.fabric] : [])]);
+  else printResult(result, [...resumeWords(result), ...where]);
   if (result.status === 'cancelled') sayHowToResume(result.run_id);
   if (flags.metrics !== undefined) await writeMetrics(result, flags.metrics);
   const status = wasMisused(result) ? EXIT_STATUS.usage : EXIT_STATUS[result.status];

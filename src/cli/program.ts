@@ -20,6 +20,7 @@ import { addTrace } from './commands/trace.ts';
 import { addTypes } from './commands/types.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWhy } from './commands/why.ts';
+import { addWorker } from './commands/worker.ts';
 import { examples } from './flags.ts';
 
 const COMMANDS = [
@@ -42,6 +43,7 @@ const COMMANDS = [
   addTest,
   addTypes,
   addEval,
+  addWorker,
   addMcp,
 ];
 

@@ -37,6 +37,7 @@ export const FABRIC_OPTIONS: Shape<FabricOptions> = {
   home: text,
   model,
   workflows: z.array(workflow),
+  engine: having('carry', 'Expected an engine, such as temporalEngine() from heddle/temporal.'),
   env: byName,
   cwd: text,
 };
@@ -52,7 +53,7 @@ export const ASK_OPTIONS: Shape<RunOptions> = {
 
 const functions = z.record(text, CONTROLS.onEvent);
 
-const HOST_OPTIONS: Shape<HostOptions> = {
+export const HOST_OPTIONS: Shape<HostOptions> = {
   tools: z.union([text, functions], "Expected functions by name, or a module's path."),
   validators: functions,
   evals: functions,

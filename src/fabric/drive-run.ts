@@ -1,6 +1,7 @@
 import { HEDDLE_VERSION } from '../adapters/code/installation.ts';
 import { McpServers } from '../adapters/mcp/servers.ts';
 import type { BlobSource, BlobStore } from '../adapters/store/blobs.ts';
+import { sha256 } from '../adapters/store/hash.ts';
 import type { StartEntry, Versions } from '../adapters/store/journal-format.ts';
 import type { Journal } from '../adapters/store/journal-reader.ts';
 import type { JournalWriter } from '../adapters/store/journal-writer.ts';
@@ -13,6 +14,7 @@ import type { RunResult } from '../core/contracts/run.ts';
 import type { FabricSpec } from '../core/contracts/settings.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
 import type { Json } from '../core/values/json.ts';
+import { handOver, type Engine } from './engine.ts';
 import { Broadcast } from './events/broadcast.ts';
 import { Artifacts } from './handlers/artifacts.ts';
 import { Breakers, GuardedLedger } from './handlers/breakers.ts';
@@ -65,6 +67,8 @@ export async function driveRun(
   options: ResumeOptions,
 ): Promise<RunResult> {
   try {
+    const { home, engine } = workspace;
+    if (engine) return await conductElsewhere({ home, engine }, run, options);
     try {
       return await conductLive(workspace, run, options);
     } finally {
@@ -73,6 +77,16 @@ export async function driveRun(
   } catch (error) {
     throw withWayBack(error, run.start.run_id);
   }
+}
+
+function conductElsewhere(
+  host: { home: string; engine: Engine },
+  { start, journal, answers = new Map() }: OpenRun,
+  options: ResumeOptions,
+): Promise<RunResult> {
+  journal.close();
+  const turn = { id: journal.head, answers: [...answers], cache: options.cache !== false };
+  return handOver(host, start.run_id, turn, options);
 }
 
 async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOptions): Promise<RunResult> {
@@ -94,6 +108,7 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   const live = new LivePort({
     runId,
     journal,
+    sha256,
     performers: {
       ...livePerformers(workshop, { specs, cwd, blobs, cached, memory, servers }),
       ...delegate?.performers,
@@ -143,7 +158,7 @@ function breakersOf(workspace: Workspace): Breakers {
   return BREAKERS.get(workspace)!;
 }
 
-function resumption({ start, effects, isTorn }: Journal): RunEvent {
+export function resumption({ start, effects, isTorn }: Journal): RunEvent {
   const calls = [...effects.values()].filter(({ kind, outcome }) => kind === 'model' && 'value' in outcome);
   return { type: 'run_resumed', run_id: start.run_id, recorded_calls: calls.length, torn: isTorn };
 }

@@ -1,4 +1,5 @@
 import { isProgram, stopIfLoading } from '../adapters/code/load-workflows.ts';
+import { findRunId } from '../adapters/store/runs.ts';
 import type { Plan } from '../core/contracts/plan.ts';
 import type { Program } from '../core/contracts/program.ts';
 import type { ProgramResult, RunResult } from '../core/contracts/run.ts';
@@ -13,6 +14,7 @@ import {
 } from './check-options.ts';
 import { findDocument } from './documents/document-ref.ts';
 import type { DocumentOptions } from './documents/open-document.ts';
+import { takeBack } from './engine.ts';
 import { isModuleRef, openProgram } from './programs/open-program.ts';
 import { startProgram, type ProgramOptions } from './programs/start-program.ts';
 import { resumeRun } from './resume-run.ts';
@@ -66,6 +68,7 @@ export function fabricOf(workspace: Workspace): Fabric {
 
 async function ask(workspace: Workspace, question: string, options: RunOptions): Promise<RunResult> {
   checkOptions('ask', ASK_OPTIONS, options);
+  refuseOwnModel(workspace, options);
   if (typeof question !== 'string' || !question.trim()) {
     throw FabricError.of('usage', { loc: ['question'], type: 'missing', msg: 'There is no question.' });
   }
@@ -74,7 +77,22 @@ async function ask(workspace: Workspace, question: string, options: RunOptions):
 
 async function resume(workspace: Workspace, ref: string, options: ResumeOptions): Promise<RunResult> {
   checkOptions('resume', RESUME_OPTIONS, options);
-  return resumeRun(workspace, ref, options);
+  refuseOwnModel(workspace, options);
+  const runId = findRunId(workspace.home, ref);
+  const seenOut = runId === undefined ? undefined : await takeBack(workspace, runId, options);
+  return seenOut?.status === 'cancelled' ? seenOut : resumeRun(workspace, ref, options);
+}
+
+/** An object cannot be sent to a worker, which would call another model in its place. */
+function refuseOwnModel({ engine }: Workspace, { model }: Pick<RunOptions, 'model'>): void {
+  if (!engine || !model) return;
+  const msg = 'On an engine, a run calls the model of its workers.';
+  throw FabricError.of('usage', {
+    loc: ['model'],
+    type: 'extra_forbidden',
+    msg,
+    hint: 'Give it to startWorker.',
+  });
 }
 
 async function run(
@@ -84,6 +102,7 @@ async function run(
 ): Promise<RunResult> {
   const chosen = typeof target === 'string' ? await findDocument(workspace, target) : undefined;
   checkOptions('run', { ...RUN_OPTIONS, ...(chosen && DOCUMENT_OPTIONS) }, options);
+  refuseOwnModel(workspace, options);
   if (chosen || (isProgram(target) && target.origin)) {
     const { openDocument, startDocument } = await import('./documents/start-document.ts');
     const opened = chosen ? await openDocument(workspace, chosen, options) : { program: target as Program };

@@ -10,6 +10,7 @@ import { prepareHome } from '../adapters/store/home.ts';
 import type { Model } from '../core/contracts/model.ts';
 import type { Program, ProgramCode } from '../core/contracts/program.ts';
 import type { LlmSettings } from '../core/contracts/settings.ts';
+import type { Engine } from './engine.ts';
 import type { Delegate, DelegatedRun } from './handlers/delegate.ts';
 
 export interface FabricOptions {
@@ -21,6 +22,8 @@ export interface FabricOptions {
   model?: Model | undefined;
   /** Where the code of a stored run is looked for, by the workflow's name, to resume or verify it. */
   workflows?: readonly Program[] | undefined;
+  /** Where runs are carried out, such as `temporalEngine()`. By default, in this process. */
+  engine?: Engine | undefined;
   env?: Record<string, string | undefined> | undefined;
   cwd?: string | undefined;
 }
@@ -36,6 +39,8 @@ export interface Workspace {
   workflows: readonly Program[];
   /** The code of each run that was left paused or cancelled here, by the run's id. */
   unfinished: Map<string, ProgramCode>;
+  /** Carries runs out in place of this process, and so of `delegate`. */
+  engine?: Engine | undefined;
   /** Lets a host do some of a run's effects elsewhere, such as in a thread. */
   delegate?(run: DelegatedRun): Delegate;
   /** The model under other settings, such as those that a run recorded. */
@@ -48,7 +53,7 @@ export function homeOf({ home, env = process.env, cwd = process.cwd() }: FabricO
 
 /** Faults in spec files and packs are kept in `specs` and `code`, so that they stop only what uses them. */
 export async function openWorkspace(options: FabricOptions = {}): Promise<Workspace> {
-  const { dir, env = process.env, workflows = [] } = options;
+  const { dir, engine, env = process.env, workflows = [] } = options;
   const cwd = resolve(options.cwd ?? '.');
   const home = homeOf({ ...options, cwd });
   const loaded = loadSpecs({ builtInDir: BUILT_IN_DIR, dir, cwd, env });
@@ -66,5 +71,5 @@ export async function openWorkspace(options: FabricOptions = {}): Promise<Worksp
   const modelFor = (llm: LlmSettings): Model | undefined =>
     options.model ?? (baseUrl ? endpointModel({ baseUrl, apiKey, llm }) : undefined);
   const model = modelFor(specs.spec.llm);
-  return { specs, code, home, cwd, env, model, workflows, unfinished: new Map(), modelFor };
+  return { specs, code, home, cwd, env, model, workflows, engine, unfinished: new Map(), modelFor };
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import {
+  addEngineFlag,
   addHostFlags,
   addMetricsFlag,
   addOutFlag,
@@ -9,7 +10,9 @@ import {
 } from '../flags.ts';
 
 export function addResume(program: Command): void {
-  const command = addMetricsFlag(addHostFlags(addWorkflowFlag(addOutFlag(program.command('resume')))))
+  const command = addMetricsFlag(
+    addHostFlags(addWorkflowFlag(addOutFlag(addEngineFlag(program.command('resume'))))),
+  )
     .summary('go on with a run that is paused, was cancelled or crashed')
     .description('Go on with a run from its record. No recorded call is made again.')
     .argument('<RUN>', 'an id, its start, "last", or a bundle')

@@ -1,7 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { sha256 } from '../../adapters/store/hash.ts';
 import type { EffectEntry } from '../../adapters/store/journal-format.ts';
-import type { JournalWriter } from '../../adapters/store/journal-writer.ts';
 import { noEmbedder } from '../../core/context/memory-search.ts';
 import type {
   Model,
@@ -45,7 +42,8 @@ const NO_USAGE = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
 
 export interface LiveParts {
   runId: string;
-  journal: JournalWriter;
+  journal: { append(entry: EffectEntry): void; sync(): Promise<void> | void };
+  sha256: (text: string) => string;
   performers: Performers<WorkKind>;
   model: Model | undefined;
   ledger: Ledger;
@@ -53,14 +51,22 @@ export interface LiveParts {
   /** People's answers, by the path of their question. */
   answers: ReadonlyMap<string, Json>;
   wasCached(path: string): boolean;
+  /** Is given each effect whose turn has come, but for a question, and may hold it back. */
+  turnstile?<T>(work: () => Promise<T>): Promise<T>;
+}
+
+export function idempotencyKeyOf(sha256: LiveParts['sha256'], runId: string, path: string): string {
+  return sha256(`${runId}/${path}`).slice(0, 32);
 }
 
 /** Performs each effect within the budget, and records it. */
 export class LivePort implements EffectPort {
   #haltedBy: unknown;
-  readonly #lull = new Lull();
+  readonly #lull: Lull;
 
-  constructor(private readonly parts: LiveParts) {}
+  constructor(private readonly parts: LiveParts) {
+    this.#lull = new Lull(parts.pacing.clock);
+  }
 
   /** Cuts short all work in flight. Every effect from now on rejects with `error`. */
   halt(error: unknown): void {
@@ -75,8 +81,9 @@ export class LivePort implements EffectPort {
     interrupts: Interrupts,
   ): Promise<Outcome<ValueOf<Kind>>> {
     const work = (): Promise<Outcome<unknown>> => this.#performAndRecord(effect as AnyEffect, interrupts);
+    const admitted = (): Promise<Outcome<unknown>> => this.parts.turnstile?.(work) ?? work();
     const paced = (): Promise<Outcome<unknown>> =>
-      SLOTTED.has(effect.kind) ? this.parts.pacing.inSlot(work, (done) => 'error' in done) : work();
+      SLOTTED.has(effect.kind) ? this.parts.pacing.inSlot(admitted, (done) => 'error' in done) : admitted();
     try {
       const outcome = effect.kind === 'answer' ? work() : this.#lull.during(paced);
       return (await outcome) as Outcome<ValueOf<Kind>>;
@@ -92,7 +99,8 @@ export class LivePort implements EffectPort {
     const { journal, pacing } = this.parts;
     if (this.#haltedBy) throw this.#haltedBy;
     const isDurable = DURABLE.has(effect.kind);
-    if (isDurable) journal.sync();
+    const before = isDurable && this.#sync();
+    if (before) await before;
     const at = pacing.now();
     const outcome = await this.#outcomeOf(effect, interrupts);
     // Work that a halt cut off is left out of the journal, so that resuming does it again.
@@ -108,8 +116,15 @@ export class LivePort implements EffectPort {
       outcome,
       ...('value' in outcome && this.parts.wasCached(path) && { cached: true }),
     } as EffectEntry);
-    if (isDurable) journal.sync();
+    const after = isDurable && this.#sync();
+    if (after) await after;
     return outcome;
+  }
+
+  /** A local journal needs no waiting for. Waiting for any other counts as work. */
+  #sync(): Promise<void> | undefined {
+    const synced = this.parts.journal.sync();
+    return synced ? this.#lull.during(() => synced) : undefined;
   }
 
   async #outcomeOf(effect: AnyEffect, interrupts: Interrupts): Promise<Outcome<unknown>> {
@@ -129,9 +144,7 @@ export class LivePort implements EffectPort {
         return error ? { error } : { value: null };
       }
       case 'sleep':
-        return pacing.race(interrupts, (signal) =>
-          sleep(effect.request.ms, { value: null }, { signal: signal() }),
-        );
+        return pacing.sleep(effect.request.ms, interrupts);
       case 'model': {
         const model = this.#model();
         return this.#paid(effect.path, effect.request, interrupts, (options, maxTokens) =>
@@ -229,6 +242,6 @@ export class LivePort implements EffectPort {
   }
 
   #keyOf(path: string): string {
-    return sha256(`${this.parts.runId}/${path}`).slice(0, 32);
+    return idempotencyKeyOf(this.parts.sha256, this.parts.runId, path);
   }
 }

@@ -1,10 +1,13 @@
 import type { ErrorReport } from '../../core/errors/fabric-error.ts';
 import type { Stop } from '../../core/runtime/stop.ts';
+import type { Clock } from './clock.ts';
 
 /** Tells when a run has nothing left to do but wait for people. */
 export class Lull {
   #working = 0;
   readonly #waiting = new Set<() => void>();
+
+  constructor(private readonly clock: Clock) {}
 
   async during<T>(work: () => Promise<T>): Promise<T> {
     this.#working++;
@@ -33,7 +36,7 @@ export class Lull {
   #check(): void {
     if (this.#working > 0 || this.#waiting.size === 0) return;
     // By the next turn, the executor has asked for whatever follows from the last outcome.
-    setImmediate(() => {
+    this.clock.nextTurn(() => {
       if (this.#working === 0) for (const end of this.#waiting) end();
     });
   }

@@ -1,10 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Budget } from '../../core/contracts/settings.ts';
 import { FabricError, type ErrorReport } from '../../core/errors/fabric-error.ts';
 import { budgetError } from '../../core/runtime/budget.ts';
 import { RESULT_LOST } from '../../core/runtime/calls.ts';
 import type { Interrupts, Outcome } from '../../core/runtime/effects.ts';
 import { Stop } from '../../core/runtime/stop.ts';
+import { SYSTEM_CLOCK, type Clock } from './clock.ts';
 
 const MAX_TIMER_MS = 0x7fff_ffff;
 /** Steps that never wait would otherwise keep Ctrl-C and timers from being heard. */
@@ -22,20 +22,22 @@ export class Pacing {
   readonly #wallMs: number;
   readonly #waiting: (() => void)[] = [];
   #free: number;
-  #lastRest = performance.now();
+  #lastRest: number;
 
   /** `elapsedMs` is what a resumed run has used already. */
   constructor(
     private readonly budget: Budget,
     elapsedMs: number,
+    readonly clock: Clock = SYSTEM_CLOCK,
   ) {
-    this.#origin = performance.now() - elapsedMs;
+    this.#lastRest = clock.now();
+    this.#origin = this.#lastRest - elapsedMs;
     this.#wallMs = (budget.max_wall_time_sec ?? Infinity) * 1000;
     this.#free = budget.max_parallel;
   }
 
   now(): number {
-    return Math.round(performance.now() - this.#origin);
+    return Math.round(this.clock.now() - this.#origin);
   }
 
   /** Why work may not start now, if anything says so. */
@@ -48,9 +50,9 @@ export class Pacing {
   async inSlot<T>(work: () => Promise<T>, hasFailed: (done: T) => boolean): Promise<T> {
     if (this.#free > 0) this.#free--;
     else await new Promise<void>((take) => this.#waiting.push(take));
-    if (performance.now() - this.#lastRest > MAX_BUSY_MS) {
-      await nextTurn();
-      this.#lastRest = performance.now();
+    if (this.clock.now() - this.#lastRest > MAX_BUSY_MS) {
+      await new Promise<void>((done) => this.clock.nextTurn(done));
+      this.#lastRest = this.clock.now();
     }
     let failed = true;
     try {
@@ -59,7 +61,7 @@ export class Pacing {
       return done;
     } finally {
       // The executor hears of a failure first, so that fail-fast can stop whatever is next in line.
-      if (failed) setImmediate(() => this.#release());
+      if (failed) this.clock.nextTurn(() => this.#release());
       else this.#release();
     }
   }
@@ -106,6 +108,17 @@ export class Pacing {
         .finally(tidy)
         .then((outcome) => resolve(stopped && !didItsWork(outcome) ? { error: stopped } : outcome), reject);
     });
+  }
+
+  sleep(ms: number, interrupts: Interrupts): Promise<Outcome<null>> {
+    return this.race(
+      interrupts,
+      (signal) =>
+        new Promise((resolve) => {
+          const timer = setTimeout(() => resolve({ value: null }), ms);
+          signal().addEventListener('abort', () => clearTimeout(timer));
+        }),
+    );
   }
 
   #limitOf({ deadline = Infinity, undoing }: Interrupts): number {
