@@ -15,6 +15,7 @@ import { addResume } from './commands/resume.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { addSave } from './commands/save.ts';
+import { addServe } from './commands/serve.ts';
 import { addTest } from './commands/test.ts';
 import { addTrace } from './commands/trace.ts';
 import { addTypes } from './commands/types.ts';
@@ -43,6 +44,7 @@ const COMMANDS = [
   addTest,
   addTypes,
   addEval,
+  addServe,
   addWorker,
   addMcp,
 ];
