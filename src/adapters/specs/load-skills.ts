@@ -8,7 +8,7 @@ import { readSkills, type SkillSource } from './skill-files.ts';
 import type { SpecReader } from './spec-reader.ts';
 import type { Findings } from './spec-text.ts';
 
-export interface LoadedSkills extends Omit<Nameable, 'agents' | 'servers' | 'agentSkills'> {
+export interface LoadedSkills extends Omit<Nameable, 'agents' | 'agentSkills' | 'servers'> {
   locations: Record<string, SkillLocation>;
   faults: Fault[];
 }

@@ -108,7 +108,8 @@ function load({ builtInDir, dir: named, cwd, env }: LoadOptions, cache: ParseCac
       ...(serverNames.length > 0 && { mcp_servers: serverNames }),
     },
     endpoint,
-    servers,
+    // A declaration with a fault was only partly read.
+    servers: settled ? servers : {},
     roots,
     packs,
     skillLocations: skills.locations,
