@@ -16,7 +16,10 @@ const MOMENTS = [
   String.raw`(?:${DAY} ${MONTH}|${MONTH} ${DAY}),? \d{4}`,
   TIME,
 ].join('|');
-const NUMBER = String.raw`\d+(?:,\d{3})*(?:\.\d+)?`;
+/** A hyphen that joins words or makes a range is no sign. */
+const SIGN = String.raw`(?<![^\s(\[=:|*])[-−]`;
+const EXPONENT = String.raw`[eE][-+]?\d\d?(?![\p{L}\d])`;
+const NUMBER = String.raw`(?:${SIGN})?\d+(?:,\d{3})*(?:\.\d+)?(?:${EXPONENT})?`;
 /** Not in a name or another number, and not a list's marker. */
 const START = String.raw`(?<![\p{L}\d_.,]|^\s*(?=\d+[.)]\s))`;
 const TYPED = new RegExp(String.raw`${START}(?:(${MOMENTS})(?!\d)|${NUMBER})`, 'gmu');
@@ -39,7 +42,7 @@ export function joinAnswers(answers: readonly Answer[], gap = GAP): Answer {
 /** What a model or an outside function said, as it said it: each number, date or time is only quoted. */
 export function quoteAnswer(text: string, path: string): Answer {
   const claims = [...text.matchAll(TYPED)].map(({ 0: written, 1: moment, index }): Claim => {
-    const value = moment ?? Number(written.replaceAll(',', ''));
+    const value = moment ?? Number(written.replaceAll(',', '').replace('−', '-'));
     return {
       text: written,
       start: index,
