@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { formattedValues } from '../../core/contracts/params.ts';
-import type { FabricSpec } from '../../core/contracts/settings.ts';
 import type { Skill } from '../../core/contracts/skill.ts';
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { valueAt, type JsonObject } from '../../core/values/json.ts';
@@ -23,20 +22,6 @@ export function* checkPaths(skill: Skill, params: JsonObject, { cwd, roots }: Ro
       msg: `${JSON.stringify(value)} is outside the folders that a model's plan may read.`,
       hint: 'Use a path under the working directory, or add its folder to `roots` in fabric.md.',
     };
-  }
-}
-
-/** A served run's author is a stranger, so it may name only the folders that the operator opened. */
-export function* checkConfinement(
-  { skills, confined_to: opened }: FabricSpec,
-  { component, params }: { component: string; params: JsonObject },
-  cwd: string,
-): Iterable<ErrorDetail> {
-  if (!opened) return;
-  const roots = opened.map((root) => resolve(cwd, root));
-  for (const problem of checkPaths(skills[component]!, params, { cwd, roots })) {
-    const msg = 'This path is outside the folders that the server has opened to requests.';
-    yield { ...problem, msg, hint: 'Upload the file, or ask the operator to open its folder.' };
   }
 }
 

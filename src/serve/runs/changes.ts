@@ -15,7 +15,8 @@ export class Changes {
         signal?.removeEventListener('abort', wake);
         waiting.delete(wake);
         if (waiting.size === 0) this.#waiting.delete(runId);
-        resolve();
+        // By then a run that has just announced its end has been let go of too.
+        setImmediate(resolve);
       };
       const timer = setTimeout(wake, POLL_MS);
       signal?.addEventListener('abort', wake);

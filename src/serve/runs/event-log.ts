@@ -20,12 +20,16 @@ export class EventReader {
 
   /** Undefined when no whole line is left. */
   next(): NumberedEvent[] | undefined {
-    const bytes = this.#wholeLines();
-    if (bytes.length === 0) return undefined;
-    const lines = bytes.toString().split('\n').slice(0, -1);
-    if (this.offset === 0) parseServed(lines.shift()!, this.file);
-    this.offset += bytes.length;
-    return lines.map((line) => JSON.parse(line) as NumberedEvent);
+    const from = this.offset;
+    const batch: NumberedEvent[] = [];
+    for (const line of this.#wholeLines().toString().split('\n').slice(0, -1)) {
+      const numbered = parseLine(line);
+      if (!numbered) break;
+      if (this.offset === 0) parseServed(line, this.file);
+      else batch.push(numbered);
+      this.offset += Buffer.byteLength(line) + 1;
+    }
+    return this.offset > from ? batch : undefined;
   }
 
   #wholeLines(): Buffer {
@@ -114,6 +118,15 @@ export class EventLog {
     this.#size += bytes.length;
     this.#last = numbered.at(-1);
     events.forEach((event) => this.onLogged(event));
+  }
+}
+
+/** A power cut can leave a line of zeros. The log ends before it. */
+function parseLine(line: string): NumberedEvent | undefined {
+  try {
+    return JSON.parse(line) as NumberedEvent;
+  } catch {
+    return undefined;
   }
 }
 

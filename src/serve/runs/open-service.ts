@@ -183,8 +183,8 @@ class DurableRuns implements Served.RunService {
     prepareHome(this.workspace.home);
     const claim = claimToServe(this.workspace.home, id)!;
     try {
-      this.#shelf.saveTicket(ticket);
       this.#shelf.saveOrder(id, {});
+      this.#shelf.saveTicket(ticket);
       const holder = key && this.#shelf.takeKey(id, key);
       if (holder && holder.run_id !== id) return this.#repeated(key, holder)!;
       this.#queue.add({ id, claim, lane });
