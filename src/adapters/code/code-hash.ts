@@ -11,6 +11,8 @@ const HASHED_PART = new Map([
   ['src/index', 'src/pack-api'],
   ['src/builder', 'src/builder/workflow'],
   ['src/formats', 'src/pack-api'],
+  ['src/serve', 'src/pack-api'],
+  ['src/temporal', 'src/pack-api'],
   ['src/testing', 'src/pack-api'],
 ]);
 
