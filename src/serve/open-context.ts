@@ -36,7 +36,6 @@ export async function openContext(options: ServeOptions, surroundings: Surroundi
     maxRunning,
     maxQueued,
     maxUploadBytes,
-    roots,
     offers,
     onEvent,
     onError,

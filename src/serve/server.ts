@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
-import { getRequestListener } from '@hono/node-server';
+import { getRequestListener, RequestError } from '@hono/node-server';
+import { FabricError } from '../core/errors/fabric-error.ts';
 import { checkOptions } from '../fabric/check-options.ts';
 import { accessOf } from './access.ts';
 import type { ServeContext } from './context.ts';
@@ -58,8 +59,7 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   const listener = getRequestListener(async (request, bindings) => (await opening).fetch(request, bindings), {
     // A host's own Request and Response are not ours to replace.
     overrideGlobalObjects: false,
-    errorHandler: () =>
-      Response.json(refusal('bad_request', 'The URL or the Host cannot be read.'), { status: 400 }),
+    errorHandler: unreadable,
   });
   server.on('request', (incoming, outgoing) => void listener(incoming, outgoing)).on('error', onError);
   await opening.catch(async (error: unknown) => {
@@ -68,6 +68,14 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   });
   let closed: Promise<void> | undefined;
   return { url, close: () => (closed ??= shutDown()) };
+}
+
+/** For a request that reaches no route: its target is malformed, or the server failed to start. */
+function unreadable(error: unknown): Response {
+  if (error instanceof RequestError)
+    return Response.json(refusal('bad_path', `${error.message}.`), { status: 400 });
+  const failure = FabricError.of('execution', { type: 'internal', msg: 'The server could not answer.' });
+  return Response.json(failure, { status: 500 });
 }
 
 function logFault(error: unknown): void {

@@ -11,9 +11,9 @@ const SAME_PRESS_MS = 50;
 
 export async function serveUntilStopped(flags: ServeFlags): Promise<number> {
   const options = serveOptionsOf(flags);
-  const { model } = await openAndWarn(flags);
+  const { model, engine } = await openAndWarn(flags);
   const stopped = signalled();
-  const server = await serve({ ...options, onError: logFault });
+  const server = await serve({ ...options, engine, onError: logFault });
   // One run's stray promise must not end everyone else's.
   process.on('unhandledRejection', logFault);
   if (flags.json) printJson({ url: server.url });

@@ -1,9 +1,9 @@
 import type { ServeOptions } from '../../serve/options.ts';
-import type { DocumentFlags, GlobalFlags } from '../flags.ts';
+import type { DocumentFlags, EngineFlags, GlobalFlags } from '../flags.ts';
 import { documentOptionsOf, refuseDocumentFlags } from './document-options.ts';
 import { usageError } from './usage-error.ts';
 
-export interface ServeFlags extends GlobalFlags, DocumentFlags {
+export interface ServeFlags extends GlobalFlags, EngineFlags, DocumentFlags {
   port?: string;
   host?: string;
   allowHost?: string[];

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ServeFlags } from '../arguments/serve-options.ts';
-import { addBindFlag, addHostFlags, collect, examples } from '../flags.ts';
+import { addBindFlag, addEngineFlag, addHostFlags, collect, examples } from '../flags.ts';
 
 export function addServe(program: Command): void {
   const command = program
@@ -16,7 +16,7 @@ export function addServe(program: Command): void {
     .option('--root <DIR>', 'let runs name paths under this folder', collect)
     .option('--workflow <FILE[#export]>', 'offer a workflow by its name', collect)
     .option('--offer <FILE[#name]>', "offer a PromptPack or an org-chart by its file's stem", collect);
-  addBindFlag(addHostFlags(command))
+  addBindFlag(addHostFlags(addEngineFlag(command)))
     .option('--max-running <N>', 'runs at once (default: 16)')
     .option('--max-queued <N>', 'runs that may wait (default: 1000)')
     .option('--max-body <SIZE>', 'the largest upload (default: 100MiB)')

@@ -1,6 +1,7 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { ServeContext } from '../context.ts';
 import type { HidePaths } from './hide-paths.ts';
 import { refusal } from './refusal.ts';
@@ -47,7 +48,10 @@ export function auditRoutes({ service, pool }: ServeContext, hidePaths: HidePath
       replies: { 200: ['One page, with no outside asset.', 'text/html'], ...NOT_YET },
       async handle(c, { path: { id } }) {
         const page = await pool.audit(await atRest(id), 'report');
-        return c.html(page, 200, { 'Content-Security-Policy': policyOf(page) });
+        const { result } = await service.get(id);
+        // Only if an error names a folder, since in a page it cannot be told from the user's data.
+        const shown = isDeepStrictEqual(hidePaths(result), result) ? page : hidePaths({ error: page }).error;
+        return c.html(shown, 200, { 'Content-Security-Policy': policyOf(page) });
       },
     }),
     route({
