@@ -45,6 +45,7 @@ class DurableRuns implements Served.RunService {
   readonly #queue: RunQueue;
   readonly #changes = new Changes();
   readonly #sweeper: NodeJS.Timeout;
+  #latestMs = 0;
   #state: 'open' | 'closing' | 'closed' = 'open';
 
   constructor(
@@ -76,7 +77,8 @@ class DurableRuns implements Served.RunService {
     const repeat = (): Started | undefined => key && this.#repeated(key, this.#shelf.key(key.hash));
     const earlier = repeat();
     if (earlier) return earlier;
-    const now = new Date();
+    // Ids give the order of a listing and of a conversation, so no two share a millisecond.
+    const now = new Date((this.#latestMs = Math.max(Date.now(), this.#latestMs + 1)));
     const ticket: RunTicket = {
       run_id: newRunId(now),
       created_at: now.toISOString(),

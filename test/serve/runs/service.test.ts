@@ -191,7 +191,7 @@ describe('a pause', () => {
     expect(story(await eventsOf(service, id)).at(-1)).toBe('run_finished cancelled');
     expect(await refusalOf(service.answer(id, { answer: 1 }))).toBe('not_waiting');
     const stored = await openRun(id, { cwd, env: {}, workflows: workspace.workflows });
-    expect((await stored.verify()).ok).toBe(true);
+    expect((await stored.verify()).status).toBe('unfinished');
   });
 });
 
