@@ -10,7 +10,7 @@ import { PAGE_CODE } from '../src/serve/page/document.ts';
 import { bundle } from './build/bundle.ts';
 import { writeDeclarations } from './build/declarations.ts';
 import { thirdPartyNotices } from './build/notices.ts';
-import { assets, CLI_ENTRY, entries } from './build/sources.ts';
+import { assets, entries, PROGRAM_ENTRIES } from './build/sources.ts';
 
 const SWAP_ATTEMPTS = 10;
 
@@ -30,7 +30,7 @@ async function build(out: string, withDeclarations: boolean): Promise<void> {
 }
 
 async function codeHashes(): Promise<Record<string, string>> {
-  const files = entries().filter((file) => file !== CLI_ENTRY);
+  const files = entries().filter((file) => !PROGRAM_ENTRIES.includes(file));
   const modules = [CORE_PACK_MODULE, ...files.map((file) => file.slice(0, -extname(file).length))];
   const hashes = modules.map(async (module) => [module, await builtInHash(module)] as const);
   return Object.fromEntries(await Promise.all(hashes));

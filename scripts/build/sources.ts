@@ -4,6 +4,9 @@ import { PACKAGE_DIR } from '../../src/adapters/code/installation.ts';
 
 export const CLI_ENTRY = 'src/cli/main.ts';
 
+/** What is run, and never imported. */
+export const PROGRAM_ENTRIES = [CLI_ENTRY, 'src/serve/threads/worker.ts'];
+
 const PUBLIC_ENTRY = /^(src\/(index|builder|formats|serve|temporal|testing)|domains\/[^/]+\/index)\.ts$/;
 const PACK_ENTRY = /^domains\/[^/]+\/(pack|skills\/(.+\/)?compute)\.ts$/;
 const PACK_ASSET = /^domains\/.*(\.md$|\/references\/)/;
@@ -11,7 +14,7 @@ const PACK_ASSET = /^domains\/.*(\.md$|\/references\/)/;
 /** The modules that someone imports or runs. Like every path here, relative to the checkout. */
 export function entries(): string[] {
   return filesUnder('src', 'domains').filter(
-    (file) => file === CLI_ENTRY || PUBLIC_ENTRY.test(file) || PACK_ENTRY.test(file),
+    (file) => PROGRAM_ENTRIES.includes(file) || PUBLIC_ENTRY.test(file) || PACK_ENTRY.test(file),
   );
 }
 

@@ -3,6 +3,7 @@ import { describeDetail, type ErrorDetail } from '../../core/errors/fabric-error
 import { own } from '../../core/values/json.ts';
 import { check } from '../../fabric/handlers/check.ts';
 import { phrase, planByRules } from '../../fabric/handlers/rules.ts';
+import { isThreadFault } from '../../fabric/handlers/thread-faults.ts';
 import { outcomeOf } from '../../fabric/handlers/workshop.ts';
 import { different, finding } from './finding.ts';
 import type { Replay } from './replay.ts';
@@ -60,6 +61,10 @@ export async function rephrase(
   { workshop, compare }: Replay,
   { path, request, outcome }: EffectEntry<'phrase'>,
 ): Promise<void> {
+  if ('error' in outcome && isThreadFault(outcome.error))
+    return compare.note(
+      `${path} did not run to its end, so it was not worded again: ${outcome.error.message}`,
+    );
   const fresh = await outcomeOf(() => phrase(workshop, request));
   if ('error' in outcome && 'error' in fresh) return;
   const hint = `The record was altered, or "${request.component}" now words its answer otherwise.`;

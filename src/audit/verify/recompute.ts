@@ -7,6 +7,7 @@ import { firstDifference } from '../../core/values/json.ts';
 import { compute } from '../../fabric/handlers/compute.ts';
 import { load } from '../../fabric/handlers/load.ts';
 import type { PureKind } from '../../fabric/handlers/performers.ts';
+import { isThreadFault } from '../../fabric/handlers/thread-faults.ts';
 import { outcomeOf } from '../../fabric/handlers/workshop.ts';
 import { differenceOf } from './comparer.ts';
 import { different, finding } from './finding.ts';
@@ -20,11 +21,7 @@ type Done = Outcome<ValueOf<PureEntry['kind']>>;
 export async function recompute(replay: Replay, entry: PureEntry, interrupts: Interrupts): Promise<Done> {
   const { compare } = replay;
   const { path, outcome: recorded } = entry;
-  if (
-    'error' in recorded &&
-    entry.kind === 'compute' &&
-    didNotRun(replay, entry, recorded.error, interrupts)
-  ) {
+  if ('error' in recorded && didNotRun(replay, entry, recorded.error, interrupts)) {
     compare.note(`${path} did not run to its end, so it was not computed again: ${recorded.error.message}`);
     return recorded;
   }
@@ -61,14 +58,11 @@ function perform({ workshop }: Replay, entry: PureEntry): Promise<ValueOf<PureEn
 }
 
 /** Whether a step failed for a cause outside its code and data, and one that could have applied to it. */
-function didNotRun(
-  replay: Replay,
-  { request }: EffectEntry<'compute'>,
-  error: ErrorReport,
-  interrupts: Interrupts,
-): boolean {
+function didNotRun(replay: Replay, entry: PureEntry, error: ErrorReport, interrupts: Interrupts): boolean {
+  if (isThreadFault(error)) return true;
+  if (entry.kind !== 'compute') return false;
   if (error.category === 'spec') return true;
-  if (error.details[0]?.type === 'path_not_allowed') return request.model_written;
+  if (error.details[0]?.type === 'path_not_allowed') return entry.request.model_written;
   return wasCutShort(replay, error, interrupts);
 }
 

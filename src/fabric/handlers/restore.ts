@@ -1,9 +1,13 @@
 import type { EffectEntry, Entry } from '../../adapters/store/journal-format.ts';
 import type { ErrorReport } from '../../core/errors/fabric-error.ts';
 import { asCall, type Ledger } from '../../core/runtime/budget.ts';
+import type { EffectKind } from '../../core/runtime/effects.ts';
 import { compute } from './compute.ts';
 import { load } from './load.ts';
 import type { Workshop } from './workshop.ts';
+
+/** An effect without its timing: all that is needed to make its values again. */
+export type Recipe = { [Kind in EffectKind]: Omit<EffectEntry<Kind>, 'type' | 'at' | 'ms'> }[EffectKind];
 
 /** Charges what recorded effects spent, and returns the milliseconds that they took the run to. */
 export function restoreSpend(ledger: Ledger, entries: Iterable<Entry>): number {
@@ -35,7 +39,7 @@ function isRefusal({ details: [detail] }: ErrorReport): boolean {
 }
 
 /** A journal holds no tables, only how they were made. One that is needed is made again. */
-export function expectArtifacts(workshop: Workshop, entries: Iterable<EffectEntry>): void {
+export function expectArtifacts(workshop: Workshop, entries: Iterable<Recipe>): void {
   const { artifacts } = workshop;
   for (const entry of entries) {
     if (entry.kind === 'load' && 'value' in entry.outcome) {

@@ -20,12 +20,13 @@ export type Audit = <Name extends keyof Audits>(
   ...args: Parameters<Audits[Name]>
 ) => ReturnType<Audits[Name]>;
 
+/** `onSteps` hears how many steps are about to be computed again. */
 export async function audit(
   options: FabricOptions,
-  runId: string,
-  name: keyof Audits,
-  args: unknown[],
+  { runId, name, args }: { runId: string; name: keyof Audits; args: unknown[] },
+  onSteps?: (steps: number) => void,
 ): Promise<unknown> {
   const run = await openRun(runId, options);
+  if (name === 'verify' && run.result) onSteps?.(run.result.steps.length);
   return (run[name] as (...args: unknown[]) => Promise<unknown>)(...args);
 }

@@ -1,6 +1,13 @@
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import type { Verification } from '../../audit/verify/verification.ts';
+import { FabricError } from '../../core/errors/fabric-error.ts';
 import type { Delegate, DelegatedRun } from '../../fabric/handlers/delegate.ts';
-import type { FabricOptions } from '../../fabric/workspace.ts';
-import { audit, type Audit } from './audits.ts';
+import { homeOf, type FabricOptions } from '../../fabric/workspace.ts';
+import { audit, type Audit, type Audits } from './audits.ts';
+import { delegateRun } from './delegate-run.ts';
+import type { ThreadLimits } from './faults.ts';
+import { Scheduler, type PoolStats } from './scheduler.ts';
 
 export interface PoolOptions {
   /** The most threads at once. By default one for each core, and at least two. */
@@ -9,15 +16,8 @@ export interface PoolOptions {
   stepTimeoutMs?: number | undefined;
   /** The size of each thread's heap. By default 2048. */
   memoryMb?: number | undefined;
-}
-
-export interface PoolStats {
-  threads: number;
-  busy: number;
-  /** Jobs that wait for a thread. */
-  waiting: number;
-  /** Threads that were lost or stopped so far. */
-  replaced: number;
+  /** The threads' module. A checkout may name the built one, which starts much sooner than the source. */
+  entry?: string | undefined;
 }
 
 export interface Pool {
@@ -26,14 +26,46 @@ export interface Pool {
   /** A method of `StoredRun`, as in `audit(id, 'why', '3.14')`. The caller checks that the id is no path. */
   audit: Audit;
   stats(): PoolStats;
+  /** Work that is still under way halts its run, which can be resumed. */
   close(): Promise<void>;
 }
 
-export function openPool({ model, ...fabric }: FabricOptions, options: PoolOptions = {}): Pool {
-  return {
-    delegate: () => ({ performers: {}, wasCached: () => false, close: () => undefined }),
-    audit: ((runId, name, ...args) => audit(fabric, runId, name, args)) as Audit,
-    stats: () => ({ threads: 0, busy: 0, waiting: 0, replaced: 0 }),
-    close: () => Promise.resolve(),
+/** Threads start when there is work for them. Each loads the fabric for itself. */
+export function openPool(fabricOptions: FabricOptions, options: PoolOptions = {}): Pool {
+  const { dir, env = process.env, workflows = [] } = fabricOptions;
+  const fabric = {
+    dir,
+    home: homeOf(fabricOptions),
+    env: { ...env },
+    cwd: resolve(fabricOptions.cwd ?? '.'),
   };
+  const limits = limitsOf(options);
+  const scheduler = new Scheduler({ fabric, memoryMb: limits.memoryMb, entry: options.entry }, limits);
+  let runs = 0;
+
+  async function auditRun(runId: string, name: keyof Audits, ...args: unknown[]): Promise<unknown> {
+    const task = { kind: 'audit', runId, name, args } as const;
+    const { value } = await scheduler.submit({ task });
+    // The host's own workflows are closures, which no thread can be given.
+    const needsHost = name === 'verify' && (value as Verification).status === 'missing_code';
+    return needsHost && workflows.length > 0 ? audit({ ...fabric, workflows }, task) : value;
+  }
+
+  return {
+    delegate: (run) => delegateRun(scheduler, ++runs, run),
+    audit: auditRun as Audit,
+    stats: () => scheduler.stats(),
+    close: () => scheduler.close(),
+  };
+}
+
+function limitsOf(options: PoolOptions): ThreadLimits {
+  const { threads = Math.max(2, availableParallelism()), stepTimeoutMs = 60_000, memoryMb = 2048 } = options;
+  const limits = { threads, stepTimeoutMs, memoryMb };
+  for (const [name, limit] of Object.entries(limits)) {
+    if (limit >= 1) continue;
+    const msg = `${name} must be at least 1, but is ${limit}.`;
+    throw FabricError.of('usage', { loc: [name], type: 'out_of_range', msg });
+  }
+  return limits;
 }

@@ -1,0 +1,39 @@
+import { BlobStore } from '../../adapters/store/blobs.ts';
+import { MemoryStore } from '../../adapters/store/memory.ts';
+import { StepCache } from '../../adapters/store/step-cache.ts';
+import type { FabricSpec } from '../../core/contracts/settings.ts';
+import { Artifacts } from '../../fabric/handlers/artifacts.ts';
+import { CachedSteps } from '../../fabric/handlers/cached-steps.ts';
+import { livePerformers, type Occasion } from '../../fabric/handlers/performers.ts';
+import { NO_PROGRAM } from '../../fabric/handlers/program-code.ts';
+import { expectArtifacts, type Recipe } from '../../fabric/handlers/restore.ts';
+import type { Workspace } from '../../fabric/workspace.ts';
+import type { Done, EffectTask, RunFacts } from './protocol.ts';
+
+/** One run inside a thread: its values, and the performers of the embedded engine. */
+export interface Session {
+  perform(task: EffectTask, recipes: Recipe[], signal: AbortSignal): Promise<Done>;
+}
+
+export function openSession({ specs, code, home, cwd }: Workspace, run: RunFacts): Session {
+  const blobs = new BlobStore(home);
+  const spec = JSON.parse(Buffer.from(blobs.get(run.spec)).toString()) as FabricSpec;
+  const workshop = { spec, code, program: NO_PROGRAM, blobs, artifacts: new Artifacts(code.types, blobs) };
+  const cached = run.cache ? new CachedSteps(workshop, new StepCache(home)) : undefined;
+  // No effect that is done here uses memory, so it is never opened.
+  const memory = new MemoryStore(home, {});
+  const performers = livePerformers(workshop, { specs, cwd, blobs, cached, memory });
+  return {
+    async perform({ kind, path, request, idempotencyKey }, recipes, signal) {
+      expectArtifacts(workshop, recipes);
+      const performer = performers[kind] as (request: unknown, occasion: Occasion) => Promise<unknown>;
+      const value = await performer(request, {
+        path,
+        state: undefined,
+        signal: () => signal,
+        idempotencyKey: () => idempotencyKey,
+      });
+      return { value, cached: cached?.wasCached(path) ?? false };
+    },
+  };
+}
