@@ -27,9 +27,9 @@ export function renderReport(report: Report): Html {
           ${renderHeading(report)}
           ${renderOutcome(report)}
           ${renderPending(report.pending, run.id)}
+          ${renderCharts(report.charts)}
           ${warnings.length > 0 && section('warnings', 'Warnings', list(warnings))}
           ${assumptions.length > 0 && section('assumptions', 'Assumptions and constants', list(assumptions))}
-          ${renderCharts(report.charts)}
         </div>
         ${renderLineage(report)}
       </div>
@@ -63,7 +63,7 @@ function renderHeading({ run, steps, usage }: Report): Html {
 function renderOutcome({ run: { status }, answer, errors }: Report): Html {
   const written = answer.text.trim()
     ? renderAnswer(answer)
-    : markup`<p class="quiet">There is no answer.</p>`;
+    : markup`<p class="quiet absent">There is no answer.</p>`;
   return markup`<section id="answer" aria-labelledby="answer-title">
     <h2 id="answer-title">Answer</h2>
     ${status !== 'ok' && markup`<p class="notice">${NOTICES[status]}</p>`}

@@ -31,7 +31,7 @@ export class Attachments {
     for (const attachment of [...this.attached]) {
       const id = await attachment.id;
       if (id === undefined) return undefined;
-      const stem = attachment.file.name.replace(/(?<!^)(\.[^.]+)?(\.gz)?$/i, '');
+      const stem = attachment.file.name.replace(/\.gz$/i, '').replace(/(.)\.[^.]+$/, '$1');
       let name = stem;
       for (let count = 2; inputs.has(name); count++) name = `${stem}_${count}`;
       inputs.set(name, id);

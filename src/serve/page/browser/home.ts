@@ -8,7 +8,7 @@ const EXAMPLES = ['Describe the data', 'Are there missing values?', 'Show the fi
 
 const NO_MODEL = markup`<p class="note"><strong>No model is connected, so rules answer.</strong>
   They understand plain questions that name your columns, such as “mean price by region” or “what predicts sales”.
-  For anything else, start the server with <code>HEDDLE_BASE_URL</code> set.</p>`;
+  For anything else, start the server with <code>HEDDLE_BASE_URL</code> and <code>HEDDLE_MODEL</code> set.</p>`;
 
 export function homeView(signal: AbortSignal): HTMLElement {
   const view = create(markup`<div class="home">

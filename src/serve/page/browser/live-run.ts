@@ -11,7 +11,6 @@ import { plainRun } from './run-frame.ts';
 import { isAtWork } from './run-list.ts';
 
 const RETRY_MS = 1000;
-const QUEUED = 'Waiting for its turn…';
 const OFFLINE = 'The connection to the server was lost. Trying again…';
 
 export function readRun(id: string, signal: AbortSignal): Promise<ShownRun> {
@@ -19,11 +18,15 @@ export function readRun(id: string, signal: AbortSignal): Promise<ShownRun> {
 }
 
 export function liveView(run: ShownRun): HTMLElement {
-  const waiting = markup`<p class="waiting quiet" role="status">${run.status === 'queued' && QUEUED}</p>`;
+  const waiting = markup`<p class="waiting quiet" role="status">${waitingText(run)}</p>`;
   const view = plainRun(run, section('progress', 'Working', waiting));
   // The end of the stream brings the cancelled run's report.
   addActions(view, [cancelAction(run, () => undefined)]);
   return view;
+}
+
+function waitingText({ status }: ShownRun): string {
+  return status === 'queued' ? 'Waiting for its turn…' : '';
 }
 
 /** Shows a run's events in its live view until it ends or pauses, through lost connections and restarts. */
@@ -34,6 +37,8 @@ export async function follow(run: ShownRun, view: HTMLElement, signal: AbortSign
   let last = 0;
   for (;;) {
     try {
+      if (waiting.textContent === OFFLINE)
+        waiting.textContent = waitingText(await readRun(run.run_id, signal));
       for await (const { seq, event } of eventsOf(run.run_id, last, signal)) {
         last = seq;
         waiting.textContent = '';

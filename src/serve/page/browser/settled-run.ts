@@ -19,18 +19,24 @@ export async function settledView(
   const report = await reportOf(run, signal);
   const view = report === undefined ? unstartedView(run) : reportView(report);
   const isPaused = run.status === 'paused';
+  const conversation = isPaused ? null : run.conversation;
   addActions(view, [
+    ...(conversation ? [{ label: 'Follow up', perform: () => part(view, '#question').focus() }] : []),
     ...(report === undefined ? [] : [downloadAction(run, report)]),
     ...(report !== undefined && ['ok', 'partial', 'failed'].includes(run.status) ? [verifyAction(run)] : []),
     ...(isPaused ? [cancelAction(run, reload)] : []),
   ]);
-  view.querySelector('#pending .resume')?.remove();
-  const questions = all('#pending .entry', view);
-  run.pending.forEach((question, index) =>
-    questions[index]?.append(answerForm(run.run_id, question, reload)),
-  );
-  if (run.conversation && !isPaused) part(view, '.reading').append(followUp(run.conversation, signal));
+  if (isPaused) addAnswerForms(view, run, reload);
+  if (conversation) part(view, '.reading').append(followUp(conversation, signal));
   return view;
+}
+
+/** The forms take the place of the command that answers, and of an answer that is yet to come. */
+function addAnswerForms(view: HTMLElement, { run_id: id, pending }: ShownRun, afterwards: () => void): void {
+  view.querySelector('#pending .resume')?.remove();
+  view.querySelector('.absent')?.closest('section')?.remove();
+  const entries = all('#pending .entry', view);
+  pending.forEach((question, index) => entries[index]?.append(answerForm(id, question, afterwards)));
 }
 
 /** Undefined for a run that ended before it had a record. */

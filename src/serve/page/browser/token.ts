@@ -7,7 +7,7 @@ const SENDABLE = /^[\x20-\x7e]+$/;
 const REFUSED = FabricError.of('usage', {
   type: 'wrong_token',
   msg: 'The server did not accept that token.',
-  hint: 'It is the one that the server was started with.',
+  hint: 'Give the HEDDLE_TOKEN that it was started with.',
 });
 
 let token = recall();
