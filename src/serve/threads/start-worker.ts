@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
@@ -32,7 +31,10 @@ export function startWorker({ fabric, memoryMb, entry: file }: Launch, running: 
 
 /** A thread inherits no loader, so in a checkout it registers its own. */
 function fromSource(entry: URL): string {
-  const tsx = createRequire(import.meta.url).resolve('tsx/esm/api');
+  // By its file, since `require` would find a CommonJS build that cannot register itself in a thread.
+  const tsx = pathToFileURL(join(PACKAGE_DIR, 'node_modules/tsx/dist/esm/api/index.mjs'));
   const settings = { tsconfig: join(PACKAGE_DIR, 'tsconfig.json') };
-  return `require(${JSON.stringify(tsx)}).register(${JSON.stringify(settings)}); import(${JSON.stringify(entry.href)});`;
+  return `import(${JSON.stringify(tsx)})
+    .then(({ register }) => register(${JSON.stringify(settings)}))
+    .then(() => import(${JSON.stringify(entry)}));`;
 }
