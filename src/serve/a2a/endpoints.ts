@@ -12,8 +12,8 @@ const ANY_ORIGIN = 'http://localhost';
 /** One agent, as it is served. */
 export interface Endpoint {
   path: string;
-  /** What the run service knows it by. */
-  target: string;
+  /** What the run service knows it by. A root agent that a skill hides has no name there. */
+  target: string | undefined;
   isRoot: boolean;
   isPack: boolean;
   cardAt(origin: string): AgentCard;
@@ -24,13 +24,17 @@ export function endpointsOf({ workspace, offers, needsToken }: ServeContext): En
   // A skill wins a name that an agent has too, so only the root can be reached under such a name.
   const reachable = Object.values(agents).filter(({ name }) => name === root || !own(skills, name));
   return [
-    ...reachable.map((agent) => served(fabricCard(agent), agent.name, { isRoot: agent.name === root })),
+    ...reachable.map((agent) =>
+      served(fabricCard(agent), own(skills, agent.name) ? undefined : agent.name, {
+        isRoot: agent.name === root,
+      }),
+    ),
     ...[...offers.values()]
       .flatMap(packCards)
       .map(([target, card]) => served(card, target, { isPack: true })),
   ];
 
-  function served(card: AgentCard, target: string, role: Partial<Endpoint>): Endpoint {
+  function served(card: AgentCard, target: Endpoint['target'], role: Partial<Endpoint>): Endpoint {
     const spoken = card.supportedInterfaces[0]!;
     const path = new URL(spoken.url).pathname;
     const cardAt = (origin: string): AgentCard => ({

@@ -1,4 +1,4 @@
-import type { ListTasksRequest, ListTasksResponse } from '@a2a-js/sdk';
+import { TaskState, type ListTasksRequest, type ListTasksResponse } from '@a2a-js/sdk';
 import { RequestMalformedError, UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import type { RunService, RunSummary, RunView } from '../runs/service.ts';
 import { contextOf, STATES, taskOf } from './tasks.ts';
@@ -9,16 +9,19 @@ const MAX_PAGE = 100;
 export async function listTasks(
   service: RunService,
   read: (id: string) => Promise<RunView>,
-  target: string,
+  target: string | undefined,
   { contextId, status, pageSize = 50, pageToken, statusTimestampAfter }: ListTasksRequest,
 ): Promise<ListTasksResponse> {
   if (statusTimestampAfter) throw new UnsupportedOperationError('Tasks cannot be listed by time.');
   if (!(pageSize >= 1 && pageSize <= MAX_PAGE))
     throw new RequestMalformedError(`pageSize must be from 1 to ${MAX_PAGE}.`);
+  // The SDK's client writes a status that was left out as UNRECOGNIZED.
+  const isFiltered = ![TaskState.TASK_STATE_UNSPECIFIED, TaskState.UNRECOGNIZED].includes(status);
   const ids: string[] = [];
   for await (const run of allRuns(service)) {
-    const fits = (!contextId || contextOf(run) === contextId) && (!status || STATES[run.status] === status);
-    if (run.target === target && fits) ids.push(run.run_id);
+    const fits =
+      (!contextId || contextOf(run) === contextId) && (!isFiltered || STATES[run.status] === status);
+    if (run.target === (target ?? null) && fits) ids.push(run.run_id);
   }
   const rest = ids.filter((id) => !pageToken || id < pageToken);
   const page = rest.slice(0, pageSize);

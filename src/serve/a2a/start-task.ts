@@ -22,7 +22,7 @@ export async function startTask(
   const key = sha256(JSON.stringify(['a2a', endpoint.path, message.messageId]));
   const request: ServedRequest = {
     question,
-    target: endpoint.isRoot ? undefined : endpoint.target,
+    target: endpoint.target,
     params: variables.length > 0 ? Object.fromEntries(variables.flatMap(Object.entries)) : undefined,
     inputs: await uploadAll(
       service,
