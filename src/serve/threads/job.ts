@@ -1,3 +1,4 @@
+import type { RequestOf } from '../../core/runtime/effects.ts';
 import type { Recipe } from '../../fabric/handlers/restore.ts';
 import type { AuditTask, Done, EffectTask, RunFacts } from './protocol.ts';
 
@@ -46,4 +47,9 @@ export function isImpure({ task }: Job): boolean {
 /** Whether two jobs would share a thread in the embedded engine too. */
 export function areKin(one: Job, other: Job): boolean {
   return one.run !== undefined && one.run === other.run;
+}
+
+/** A call to a remote agent runs no pack's code, and is held to the run's own deadlines. */
+export function stepsOf({ task }: Job): number {
+  return task.kind === 'function' && (task.request as RequestOf<'function'>).remote ? Infinity : 1;
 }

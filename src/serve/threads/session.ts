@@ -15,14 +15,14 @@ export interface Session {
   perform(task: EffectTask, recipes: Recipe[], signal: AbortSignal): Promise<Done>;
 }
 
-export function openSession({ specs, code, home, cwd }: Workspace, run: RunFacts): Session {
+export function openSession({ specs, code, home, cwd, env }: Workspace, run: RunFacts): Session {
   const blobs = new BlobStore(home);
   const spec = JSON.parse(Buffer.from(blobs.get(run.spec)).toString()) as FabricSpec;
   const workshop = { spec, code, program: NO_PROGRAM, blobs, artifacts: new Artifacts(code.types, blobs) };
   const cached = run.cache ? new CachedSteps(workshop, new StepCache(home)) : undefined;
   // No effect that is done here uses memory, so it is never opened.
   const memory = new MemoryStore(home, {});
-  const performers = livePerformers(workshop, { specs, cwd, blobs, cached, memory });
+  const performers = livePerformers(workshop, { specs, cwd, blobs, cached, memory, env });
   return {
     async perform({ kind, path, request, idempotencyKey }, recipes, signal) {
       expectArtifacts(workshop, recipes);

@@ -2,7 +2,7 @@ import type { EventLoopUtilization } from 'node:perf_hooks';
 import type { Worker } from 'node:worker_threads';
 import { errorCode } from '../../adapters/store/files.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
-import type { Attempt, Job, PooledRun } from './job.ts';
+import { stepsOf, type Attempt, type Job, type PooledRun } from './job.ts';
 import type { Notice, Order } from './protocol.ts';
 import { startWorker, type Launch } from './start-worker.ts';
 
@@ -76,7 +76,7 @@ export class Thread {
       this.#send({ type: 'effect', job: id, task: job.task, run: facts, recipes: unsent });
       this.runs.set(job.run, recipes.length);
     } else this.#send({ type: 'audit', job: id, task: job.task });
-    this.attempts.set(id, { id, job, steps: 1, usedMs: 0, stalledMs: 0, abortedMs: 0 });
+    this.attempts.set(id, { id, job, steps: stepsOf(job), usedMs: 0, stalledMs: 0, abortedMs: 0 });
     this.isResting = false;
   }
 
