@@ -84,7 +84,7 @@ test.for(['loop', 'hang'])('a step that does %s meets the time limit', async (ho
 });
 
 test('threads run from source too', async ({ onTestFinished }) => {
-  const fabric = await pooledFabric({ threads: 1, entry: undefined }, onTestFinished);
+  const fabric = await pooledFabric({ threads: 1, fromSource: true }, onTestFinished);
   const result = await fabric.run('summary', { inputs });
   expect(result.errors).toEqual([]);
 });

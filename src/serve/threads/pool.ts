@@ -16,8 +16,6 @@ export interface PoolOptions {
   stepTimeoutMs?: number | undefined;
   /** The size of each thread's heap. By default 2048. */
   memoryMb?: number | undefined;
-  /** The threads' module. A checkout may name the built one, which starts much sooner than the source. */
-  entry?: string | undefined;
 }
 
 export interface Pool {
@@ -30,8 +28,11 @@ export interface Pool {
   close(): Promise<void>;
 }
 
-/** Threads start when there is work for them. Each loads the fabric for itself. */
-export function openPool(fabricOptions: FabricOptions, options: PoolOptions = {}): Pool {
+/**
+ * Threads start when there is work for them, and each loads the fabric for itself. `entry` is their
+ * module: a checkout may name the built one, which starts much sooner than the source.
+ */
+export function openPool(fabricOptions: FabricOptions, options: PoolOptions = {}, entry?: string): Pool {
   const { dir, env = process.env, workflows = [] } = fabricOptions;
   const fabric = {
     dir,
@@ -40,7 +41,7 @@ export function openPool(fabricOptions: FabricOptions, options: PoolOptions = {}
     cwd: resolve(fabricOptions.cwd ?? '.'),
   };
   const limits = limitsOf(options);
-  const scheduler = new Scheduler({ fabric, memoryMb: limits.memoryMb, entry: options.entry }, limits);
+  const scheduler = new Scheduler({ fabric, memoryMb: limits.memoryMb, entry }, limits);
   let runs = 0;
 
   async function auditRun(runId: string, name: keyof Audits, ...args: unknown[]): Promise<unknown> {

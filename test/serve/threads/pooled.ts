@@ -48,10 +48,10 @@ const FILES = {
 };
 
 /** One fabric twice: `embedded`, and with its work in a pool. */
-export async function pooledFabric(options, atEnd) {
+export async function pooledFabric({ fromSource = false, ...options }, atEnd) {
   const embedded = await testFabric(FILES, {}, atEnd);
   const { cwd } = embedded;
-  const pool = openPool({ cwd, env: {} }, { entry: BUILT_ENTRY, ...options });
+  const pool = openPool({ cwd, env: {} }, options, fromSource ? undefined : BUILT_ENTRY);
   atEnd(() => pool.close());
   const workspace = { ...(await openWorkspace({ cwd, env: {} })), delegate: pool.delegate };
   const at = (name) => join(cwd, name);
