@@ -25,7 +25,7 @@ export async function openContext(options: ServeOptions, surroundings: Surroundi
   const offers = await openOffers(loaded, options);
   const workflows = [...offers.values()].flatMap(({ program }) => program ?? []);
   const pool = openPool({ ...options, workflows }, options);
-  const workspace = { ...confined(loaded, roots), workflows, delegate: pool.delegate };
+  const workspace = confined({ ...loaded, workflows, delegate: pool.delegate }, roots);
   const hasEvals = [...offers.values()].some(({ kind }) => kind === 'promptpack');
   const onEvent = (runId: string, event: RunEvent): void => {
     metrics.observe(runId, event);

@@ -1,9 +1,13 @@
+import { createRequire } from 'node:module';
 import { onTestFinished } from 'vitest';
 import { startHeddle } from './cli.ts';
 import { ECHO, SALES } from './fabric.ts';
 import { tempFolder } from './files.ts';
 
 const FILES = { 'fabric.md': '---\nroot: analyst\n---\n', 'sales.csv': SALES, ...ECHO };
+
+/** The built one, whose threads start in a moment. From source, each would compile all that it imports. */
+export const serve = (options) => createRequire(import.meta.url)('../../dist/src/serve.js').serve(options);
 
 /** Calls to a server, with its token if it has one. */
 export function clientOf(url, token = undefined) {
@@ -38,7 +42,6 @@ export function clientOf(url, token = undefined) {
 
 /** A server in this process, over a folder like `testFabric`'s. `options` are those of `serve`. */
 export async function testServer(files = {}, options = {}, atEnd = onTestFinished) {
-  const { serve } = await import('../../src/serve.ts');
   let removeFolder;
   const cwd = tempFolder({ ...FILES, ...files }, (remove) => (removeFolder = remove));
   let server;
