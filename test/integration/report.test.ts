@@ -1,22 +1,16 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { nested, studio } from '../audit/programs.ts';
 import { FABRIC, gapRun, LONG_FABRIC, longRun, markupRun, SCRIPT } from '../audit/report/runs.ts';
+import { DESKTOP, launchChromium, overflowOf, PHONE } from '../support/browser.ts';
 import { heddle } from '../support/cli.ts';
 import { tempFolder } from '../support/files.ts';
 
-const DESKTOP = { width: 1280, height: 900 };
-const PHONE = { width: 360, height: 740 };
-
 let browser;
 beforeAll(async () => {
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-  browser = await chromium.launch({ executablePath });
+  browser = await launchChromium();
 });
 afterAll(() => browser?.close());
 
@@ -36,8 +30,6 @@ async function open(run, { files = FABRIC, ...options } = {}) {
   const lit = async () => (await page.locator('.node.lit .title').allTextContents()).sort();
   return { page, incidents, lit };
 }
-
-const overflowOf = (page) => page.evaluate('document.documentElement.scrollWidth - innerWidth');
 
 test('clicking a number shows its lineage, and the page asks for nothing', async () => {
   const { page, incidents, lit } = await open(gapRun);
