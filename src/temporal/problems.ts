@@ -42,3 +42,11 @@ export function unknownNamespace({ namespace, address }: Settings): FabricError 
     hint: 'Create it, or set TEMPORAL_NAMESPACE.',
   });
 }
+
+export function stuck(runId: string): FabricError {
+  return FabricError.of('dependency', {
+    type: 'workflow_stuck',
+    msg: "Workers keep failing to advance the run's workflow.",
+    hint: `Check that all have one version of Heddle and one home, or see why: temporal workflow show -w ${runId}`,
+  });
+}

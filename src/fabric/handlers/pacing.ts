@@ -84,7 +84,7 @@ export class Pacing {
     const abort = (): void => (controller ??= new AbortController()).abort();
     return new Promise((resolve, reject) => {
       let stopped: ErrorReport | undefined;
-      let grace: NodeJS.Timeout | undefined;
+      let stopGrace: (() => void) | undefined;
       const cut = (reason: ErrorReport): void => {
         tidy();
         resolve({ error: reason, ...(key && { abandoned: key }) });
@@ -92,16 +92,16 @@ export class Pacing {
       };
       const askToStop = (reason: ErrorReport): void => {
         stopped ??= reason;
-        grace ??= setTimeout(() => cut(reason), GRACE_MS);
+        stopGrace ??= this.clock.after(GRACE_MS, () => cut(reason));
         abort();
       };
       const late = (): void => cut(stopped ?? this.#lateness(limit));
-      const timer = left < MAX_TIMER_MS ? setTimeout(late, left) : undefined;
+      const stopTimer = left < MAX_TIMER_MS ? this.clock.after(left, late) : undefined;
       const listeners = interrupts.stops.map((stop) => stop.listen(key ? askToStop : cut));
       listeners.push(this.halt.listen(cut));
       const tidy = (): void => {
-        clearTimeout(timer);
-        clearTimeout(grace);
+        stopTimer?.();
+        stopGrace?.();
         for (const unlisten of listeners) unlisten();
       };
       work(signal)
@@ -115,8 +115,8 @@ export class Pacing {
       interrupts,
       (signal) =>
         new Promise((resolve) => {
-          const timer = setTimeout(() => resolve({ value: null }), ms);
-          signal().addEventListener('abort', () => clearTimeout(timer));
+          const stopTimer = this.clock.after(ms, () => resolve({ value: null }));
+          signal().addEventListener('abort', stopTimer);
         }),
     );
   }

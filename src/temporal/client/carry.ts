@@ -12,6 +12,7 @@ import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { resumption } from '../../fabric/drive-run.ts';
 import { ENGINE_FAILED, type Controls, type Turn } from '../../fabric/engine.ts';
 import { Broadcast } from '../../fabric/events/broadcast.ts';
+import { stuck } from '../problems.ts';
 import { CANCEL, PROCEED, WORKFLOW, type WorkflowInput } from '../protocol.ts';
 import { scratchOf } from '../scratch.ts';
 import { reportedIn } from '../workflow/failures.ts';
@@ -22,6 +23,7 @@ const READ_EVERY_MS = 25;
 const ASK_EVERY_MS = 1000;
 /** Long enough for a server, or the only worker, to be restarted. */
 const PATIENCE_MS = 30_000;
+const MAX_TASK_ATTEMPTS = 3;
 const CLOSING_MS = 2000;
 
 interface Job {
@@ -95,12 +97,13 @@ async function watch(
     if (performance.now() - askedAt < ASK_EVERY_MS && (isCancelled || !signal?.aborted)) continue;
     try {
       if (signal?.aborted && !isCancelled) isCancelled = await cancel(server, handle);
-      const { status } = await server.call(() => handle.describe());
+      const { status, raw } = await server.call(() => handle.describe());
       if (status.name !== 'RUNNING' && status.name !== 'CONTINUED_AS_NEW') {
         follower.catchUp();
         if (!follower.end) throw await failureOf(server, handle);
       }
       await server.check();
+      if ((raw.pendingWorkflowTask?.attempt ?? 0) > MAX_TASK_ATTEMPTS) throw stuck(handle.workflowId);
       wellAt = performance.now();
     } catch (error) {
       const mayPass = FabricError.is(error) && !error.details.some(({ type }) => type === ENGINE_FAILED);

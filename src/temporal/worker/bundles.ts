@@ -10,6 +10,7 @@ import { sha256 } from '../../adapters/store/hash.ts';
 // The SDK takes only a bundle of its own version, so these are made from the source where it is installed.
 const SOURCE = join(PACKAGE_DIR, 'src', 'temporal');
 const MANIFEST = join(PACKAGE_DIR, 'package.json');
+const SANDBOX_SDK = ['@temporalio/common', '@temporalio/workflow'];
 const locate = createRequire(MANIFEST).resolve;
 
 /** Leaves out each module of which nothing is used, and with it those of Node. */
@@ -50,20 +51,38 @@ export function pulseCode(): Promise<string> {
   return compile('worker/pulse-thread.ts', { platform: 'node', plugins: [SDK_BY_PATH] });
 }
 
-/** The SDK's bundler takes seconds, so it is given one small file, and its work is kept. */
+/** The SDK's bundler takes seconds, so its work is kept. */
 export async function workflowCode(home: string): Promise<string> {
   const compiled = await compile('workflow/heddle-run.ts', {
-    plugins: [FOR_SANDBOX, SDK_BY_PATH],
+    plugins: [FOR_SANDBOX],
+    external: SANDBOX_SDK,
     minifyWhitespace: true,
   });
   const sdk = readFileSync(locate('@temporalio/worker/package.json'), 'utf8');
   const stem = join(home, 'cache', 'code', `workflow-${sha256(sdk + compiled)}`);
   if (existsSync(`${stem}.bundle`)) return readFileSync(`${stem}.bundle`, 'utf8');
-  writeAtomically(`${stem}.cjs`, [Buffer.from(compiled)]);
-  const { code } = await bundleWorkflowCode({
-    workflowsPath: `${stem}.cjs`,
-    logger: new DefaultLogger('ERROR'),
-  });
+  const code = await bundleForSdk(compiled, stem);
   writeAtomically(`${stem}.bundle`, [Buffer.from(code)]);
+  return code;
+}
+
+/** Parsing the workflow would take most of webpack's time, so a few lines that it does parse lend it the SDK. */
+async function bundleForSdk(compiled: string, stem: string): Promise<string> {
+  const [body, entry] = [`${stem}.body.cjs`, `${stem}.cjs`];
+  const lent = SANDBOX_SDK.map((name) => `'${name}': require('${name}')`).join(', ');
+  const linking = `require(${JSON.stringify(body)})(module, (name) => ({ ${lent} })[name]);`;
+  writeAtomically(body, [Buffer.from(`module.exports = function (module, require) {\n${compiled}\n};`)]);
+  writeAtomically(entry, [Buffer.from(linking)]);
+  const installedIn = resolve(locate('@temporalio/workflow/package.json'), '../../..');
+  const { code } = await bundleWorkflowCode({
+    workflowsPath: entry,
+    logger: new DefaultLogger('ERROR'),
+    webpackConfigHook: (config) => ({
+      ...config,
+      devtool: 'inline-nosources-cheap-source-map',
+      module: { ...config.module, rules: [], noParse: /\.body\.cjs$/ },
+      resolve: { ...config.resolve, modules: [...(config.resolve?.modules ?? []), installedIn] },
+    }),
+  });
   return code;
 }

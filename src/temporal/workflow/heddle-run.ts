@@ -38,6 +38,8 @@ export async function heddleRun({ maxHistory, carried }: WorkflowInput): Promise
     const setting = { ...order, runId: workflowInfo().workflowId, maxHistory, isCancelled };
     // Even a cancelled run must close its journal.
     const end = await CancellationScope.nonCancellable(() => takeTurn(setting)).catch((error: unknown) => {
+      // A resumption that did not wait has taken the journal over, and goes on from it.
+      if (orders.length > 1) return { status: 'failed' as const };
       throw asFailure(faultOf(error));
     });
     if ('elapsed' in end)

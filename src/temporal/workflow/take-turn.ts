@@ -7,26 +7,16 @@ import type { RunStatus } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import type { Turn } from '../../fabric/engine.ts';
 import { Breakers, GuardedLedger } from '../../fabric/handlers/breakers.ts';
-import type { Clock } from '../../fabric/handlers/clock.ts';
 import { LivePort } from '../../fabric/handlers/live-port.ts';
 import { Pacing } from '../../fabric/handlers/pacing.ts';
 import { replayPort } from '../../fabric/handlers/replay-port.ts';
 import { restoreSpend } from '../../fabric/handlers/restore.ts';
 import type { Opened } from '../protocol.ts';
 import { activities } from './activities.ts';
+import { WORKFLOW_CLOCK } from './clock.ts';
 import { RemoteJournal } from './remote-journal.ts';
 import { RemoteWork } from './remote-work.ts';
 import { Turnstile } from './turnstile.ts';
-
-const WORKFLOW_CLOCK: Clock = {
-  now: () => Date.now(),
-  // A condition is tried at once, and again when all else has run.
-  nextTurn(then) {
-    let isLater = false;
-    void condition(() => isLater).then(then);
-    isLater = true;
-  },
-};
 
 export interface TurnSetting {
   runId: string;
