@@ -52,7 +52,8 @@ export function removeDeadClaims(home: string): void {
 }
 
 function claimsOn(home: string, wanted?: string): (LiveClaim & { isLive: boolean })[] {
-  return namesIn(folderOf(home)).flatMap((name) => {
+  const names = namesIn(folderOf(home)).filter((name) => name.startsWith(wanted ?? ''));
+  return names.flatMap((name) => {
     const { subject, host = '', pid, birth = '' } = NAME.exec(name)?.groups ?? {};
     if (!subject || subject !== (wanted ?? subject)) return [];
     const file = join(folderOf(home), name);

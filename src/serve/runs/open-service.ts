@@ -20,6 +20,7 @@ import { RunQueue } from './run-queue.ts';
 import { Runner } from './runner.ts';
 import type * as Served from './service.ts';
 import { Shelf, summaryOf } from './shelf.ts';
+import { ownTurn } from './turnstile.ts';
 import { takeUpload } from './upload.ts';
 
 const MAX_RUNNING = 16;
@@ -87,6 +88,7 @@ class DurableRuns implements Served.RunService {
       ...(key && { key }),
     };
     await this.#launcher.check(ticket);
+    await ownTurn();
     return repeat() ?? this.#enqueue(ticket);
   }
 

@@ -1,4 +1,3 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { Journal } from '../../adapters/store/journal-reader.ts';
 import type { RunEvent } from '../../core/contracts/events.ts';
 import { isUnfinished, type RunResult, type RunStatus } from '../../core/contracts/run.ts';
@@ -9,6 +8,7 @@ import type { Workspace } from '../../fabric/workspace.ts';
 import { EventLog } from './event-log.ts';
 import type { Launcher, RunTicket } from './launcher.ts';
 import { failedResult, type Shelf } from './shelf.ts';
+import { ownTurn } from './turnstile.ts';
 
 export interface RunnerParts {
   workspace: Workspace;
@@ -27,8 +27,7 @@ export class Runner {
   async run(id: string, signal: AbortSignal): Promise<void> {
     const { shelf, workspace, onEvent } = this.parts;
     const isCancelled = (): boolean => shelf.order(id)?.cancel ?? false;
-    // Runs that never wait would otherwise follow one another with no request answered between them.
-    await breathe();
+    await ownTurn();
     const log = new EventLog(shelf.fileOf(id, 'events.jsonl'), (event) => onEvent(id, event));
     try {
       let result = await this.#advance(id, signal, log);

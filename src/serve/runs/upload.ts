@@ -4,6 +4,7 @@ import { FabricError } from '../../core/errors/fabric-error.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
 import { refusal } from './refusals.ts';
 import type { Upload } from './service.ts';
+import { ownTurn } from './turnstile.ts';
 
 const MAX_BYTES = 100 * 2 ** 20;
 const FILE_NAME = /^(?!\.\.?$)[^/\\\p{Cc}]{1,255}$/u;
@@ -32,4 +33,5 @@ async function* capped(chunks: Chunks, limit: number): AsyncIterable<Uint8Array>
     if (bytes > limit) throw refusal('upload_too_large', `The upload is over the limit of ${limit} bytes.`);
     yield chunk;
   }
+  await ownTurn();
 }
