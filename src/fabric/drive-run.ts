@@ -96,7 +96,12 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   const { specs, cwd, home, env } = workspace;
   const { signal, onEvent, model } = options;
   const cached = options.cache === false ? undefined : new CachedSteps(workshop, new StepCache(home));
-  const delegate = workspace.delegate?.({ start, earlier: earlier?.effects ?? new Map(), cache: !!cached });
+  const delegate = workspace.delegate?.({
+    start,
+    blobs,
+    earlier: earlier?.effects ?? new Map(),
+    cache: !!cached,
+  });
   const wasCached = (path: string): boolean => (delegate ?? cached)?.wasCached(path) ?? false;
   const tracer = await startTracer({ runId, request, isResumed: earlier !== undefined, env, wasCached });
   const broadcast = new Broadcast(runId, onEvent);
@@ -110,7 +115,7 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
     journal,
     sha256,
     performers: {
-      ...livePerformers(workshop, { specs, cwd, blobs, cached, memory, servers }),
+      ...livePerformers(workshop, { specs, cwd, env, blobs, cached, memory, servers }),
       ...delegate?.performers,
     },
     model: model && broadcast.model(breakers.watching(tracer?.model(model) ?? model)),

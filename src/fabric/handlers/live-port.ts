@@ -38,6 +38,9 @@ const DURABLE: ReadonlySet<EffectKind> = new Set([
   'remember',
 ]);
 
+/** No stop and no deadline, not even the run's own, so that a run which is out of time can still answer. */
+const ONLY_A_HALT: Interrupts = { stops: [], undoing: true };
+
 const NO_USAGE = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
 
 export interface LiveParts {
@@ -179,6 +182,12 @@ export class LivePort implements EffectPort {
       case 'recall':
       case 'search':
         return pacing.race(interrupts, (signal) => this.#work(effect, signal));
+      case 'load':
+      case 'view':
+      case 'check':
+      case 'rules':
+      case 'phrase':
+        return pacing.race(ONLY_A_HALT, (signal) => this.#work(effect, signal));
       default:
         return this.#work(effect, () => new AbortController().signal);
     }
