@@ -32,6 +32,8 @@ export interface KeyEntry {
 export interface Order {
   answer?: { question: string; value: Json };
   cancel?: true;
+  /** How often its process has died since its journal came to hold this many effects. */
+  crashes?: { count: number; effects: number };
 }
 
 /** Why a run could not start or go on, when its journal had this head. */

@@ -10,6 +10,9 @@ import type { Launcher, RunTicket } from './launcher.ts';
 import { failedResult, type Shelf } from './shelf.ts';
 import { ownTurn } from './turnstile.ts';
 
+/** How often a run is resumed from one point, since it may be what kills the server. */
+const MAX_RESTARTS = 3;
+
 export interface RunnerParts {
   workspace: Workspace;
   shelf: Shelf;
@@ -59,12 +62,26 @@ export class Runner {
     try {
       const journal = shelf.journal(id);
       if (!journal) return await launcher.launch(shelf.ticket(id)!, controls);
+      if (!journal.end) this.#countCrash(id, journal);
       const isOwed = answer && !journal.effects.has(answer.question) && !isOver(journal);
       const answering = isOwed && { answer: answer.value, question: answer.question };
       return await resumeRun(workspace, id, { ...this.codeOf(id), ...controls, ...answering });
     } catch (error) {
       return this.#fail(id, error);
     }
+  }
+
+  /** Written before the run goes on, since a process that dies writes nothing. */
+  #countCrash(id: string, { effects: { size: effects } }: Journal): void {
+    const { shelf } = this.parts;
+    const order = shelf.order(id);
+    const count = order?.crashes?.effects === effects ? order.crashes.count + 1 : 1;
+    if (count <= MAX_RESTARTS) return shelf.saveOrder(id, { ...order, crashes: { count, effects } });
+    throw FabricError.of('execution', {
+      type: 'too_many_crashes',
+      msg: `The server died ${count} times at the same point of this run, so it is not resumed again.`,
+      hint: `A step may need too much memory. To try it in a process of its own: heddle resume ${id}`,
+    });
   }
 
   #fail(id: string, cause: unknown): RunResult {
