@@ -44,12 +44,12 @@ export function clientOf(url, token = undefined) {
 export async function testServer(files = {}, options = {}, atEnd = onTestFinished) {
   let removeFolder;
   const cwd = tempFolder({ ...FILES, ...files }, (remove) => (removeFolder = remove));
-  let server;
+  const starting = serve({ cwd, env: {}, port: 0, ...options });
   atEnd(async () => {
-    await server?.close();
+    await (await starting.catch(() => undefined))?.close();
     removeFolder();
   });
-  server = await serve({ cwd, env: {}, port: 0, ...options });
+  const server = await starting;
   return { ...clientOf(server.url, options.token), cwd, close: () => server.close() };
 }
 

@@ -9,7 +9,7 @@ import type { RemoteAgent } from '../../core/contracts/agent.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { isObject } from '../../core/values/json.ts';
 
-const MAX_REPLY_BYTES = 16 * 2 ** 20;
+const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 const BINDINGS = ['JSONRPC', 'HTTP+JSON'];
 
 export function remoteFault({ name }: RemoteAgent, type: string, what: string, hint?: string): FabricError {

@@ -53,7 +53,7 @@ function whole(flag: string, given: string | undefined, least = 1, most = 1_000_
 function size(flag: string, given: string | undefined): number | undefined {
   if (given === undefined) return undefined;
   const [, count, unit = ''] = /^([1-9]\d*) ?([kmg]ib)?$/.exec(given.toLowerCase()) ?? [];
-  if (count) return Number(count) * 1024 ** UNITS.indexOf(unit);
+  if (count) return Number(count) * (1 << (10 * UNITS.indexOf(unit)));
   throw usageError('bad_flag', `${flag} takes bytes, or a size such as 512KiB or 20MiB, but got "${given}".`);
 }
 

@@ -6,7 +6,7 @@ import { refusal } from './refusals.ts';
 import type { Upload } from './service.ts';
 import { ownTurn } from './turnstile.ts';
 
-const MAX_BYTES = 100 * 2 ** 20;
+const MAX_BYTES = 100 * 1024 * 1024;
 const FILE_NAME = /^(?!\.\.?$)[^/\\\p{Cc}]{1,255}$/u;
 
 /** The name chooses the file's reader and is shown to people. It never names anything on disk. */
