@@ -14,11 +14,18 @@ export const REPORTED = 'FabricError';
 
 export const HEARTBEAT_TIMEOUT_MS = 6000;
 
+export interface Order {
+  turn: Turn;
+  /** What the run's clock said when an earlier execution left off. */
+  elapsed: number;
+  isCancelled?: boolean;
+}
+
 export interface WorkflowInput {
   /** How many events a history may reach before the workflow continues as new. */
   maxHistory: number;
-  /** The turn that the execution before this one left unfinished, and what the run's clock said. */
-  carried?: { turn: Turn; elapsed: number };
+  /** The turn that the execution before this one left unfinished. */
+  carried?: Order;
 }
 
 /** Where a journal ends. */

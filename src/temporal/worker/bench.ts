@@ -82,6 +82,7 @@ export async function openBench(
       { perform: () => work(task, signal) as never },
       workshop,
       specs.skillLocations,
+      specs.servers,
     );
     const outcome = await port.perform({ path, kind, request } as Effect, { stops: [] });
     if (kind === 'load' || kind === 'compute')

@@ -7,18 +7,12 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import type { Turn } from '../../fabric/engine.ts';
-import { CANCEL, PROCEED, type WorkflowInput } from '../protocol.ts';
+import { CANCEL, PROCEED, type Order, type WorkflowInput } from '../protocol.ts';
 import { asFailure, faultOf } from './failures.ts';
 import { takeTurn } from './take-turn.ts';
 
 /** A paused run is all in its journal, so a later answer simply starts the workflow again. */
 const MAX_WAIT = '30 days';
-
-interface Order {
-  turn: Turn;
-  elapsed: number;
-  isCancelled?: boolean;
-}
 
 /** One run, turn by turn. Between turns it waits for a signal. */
 export async function heddleRun({ maxHistory, carried }: WorkflowInput): Promise<void> {
@@ -43,7 +37,7 @@ export async function heddleRun({ maxHistory, carried }: WorkflowInput): Promise
       throw asFailure(faultOf(error));
     });
     if ('elapsed' in end)
-      return continueAsNew<typeof heddleRun>({ maxHistory, carried: { turn: order.turn, ...end } });
+      return continueAsNew<typeof heddleRun>({ maxHistory, carried: { ...order, ...end } });
     orders.shift();
     // With an empty history, waiting needs none of the run's payloads, and survives an upgrade.
     if (end.status === 'paused' && orders.length === 0 && !isWithdrawn)

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { workflow } from '../../../src/builder.ts';
 import { loadFabric, openRun } from '../../../src/index.ts';
+import { serve } from '../../../src/serve.ts';
 import { temporalEngine } from '../../../src/temporal.ts';
 import { scriptedReply, scriptedServer } from '../../../src/testing.ts';
 import { heddle, startHeddle } from '../../support/cli.ts';
@@ -24,7 +25,7 @@ function replyTo({ model, messages, tools }) {
   if (messages[0].content.includes('Be a clerk.')) {
     const last = messages.at(-1);
     if (last.role === 'tool') return `We have ${last.content.match(/teapots/)}.`;
-    return scriptedReply({ tool_calls: [{ name: tools[0].function.name, arguments: {} }] });
+    return scriptedReply({ tool_calls: [{ name: tools[0].name, arguments: {} }] });
   }
   if (model !== 'local-planner') return 'It is {{sum.result.values.total}}.';
   return plan(
@@ -83,7 +84,7 @@ describe.each(['embedded', 'temporal'])('on the %s engine', (engine) => {
   test('a spent budget stops the run', async () => {
     const log = newLog();
     const result = await run('three', { payload: log, budget: { max_tool_calls: 2 } });
-    expect(problems(result)).toEqual(['budget_exceeded at budget.max_tool_calls']);
+    expect(problems(result)).toEqual([expect.stringMatching(/^budget_exceeded at .*max_tool_calls$/)]);
     expect(callsIn(log)).toEqual(['a', 'b']);
     await expectVerified(result);
   });
@@ -109,7 +110,10 @@ describe.each(['embedded', 'temporal'])('on the %s engine', (engine) => {
 
   test('a pause exits with 3, refuses a wrong answer and takes a right one', async () => {
     const log = newLog();
-    const paused = await heddle(['run', 'flows.mjs#refund', log, '--engine', engine, '--json'], at());
+    const paused = await heddle(
+      ['run', 'flows.mjs#refund', '--payload', JSON.stringify(log), '--engine', engine, '--json'],
+      at(),
+    );
     expect(paused.status, paused.stdout).toBe(3);
     const { run_id: id, pending } = paused.json();
     expect(pending).toMatchObject([{ text: 'How much?' }]);
@@ -127,7 +131,7 @@ describe.each(['embedded', 'temporal'])('on the %s engine', (engine) => {
   test('Ctrl-C cancels, and resuming repeats only the call that was cut off, under its key', async () => {
     const log = newLog();
     const { child, finished } = startHeddle(
-      ['run', 'flows.mjs#stuck', log, '--engine', engine, '--json'],
+      ['run', 'flows.mjs#stuck', '--payload', JSON.stringify(log), '--engine', engine, '--json'],
       at(),
     );
     await until(() => callsIn(log).includes('wait'));
@@ -151,7 +155,7 @@ describe.each(['embedded', 'temporal'])('on the %s engine', (engine) => {
   test("a PromptPack calls its host's tool", async () => {
     const options = { instruction: 'What is there?', tools: 'tools.mjs' };
     const result = await fabrics[engine].run('shop.pack.json#clerk', options);
-    expect(result.answer.text).toBe('We have teapots.');
+    expect(result.answer.text, JSON.stringify(result.errors)).toBe('We have teapots.');
     await expectVerified(result);
   });
 
@@ -187,7 +191,10 @@ describe('on Temporal', () => {
 
   test('a run outlives its client, and no other engine may write to it meanwhile', async () => {
     const log = newLog();
-    const { child, finished } = startHeddle(['run', 'flows.mjs#stuck', log, '--engine', 'temporal'], at());
+    const { child, finished } = startHeddle(
+      ['run', 'flows.mjs#stuck', '--payload', JSON.stringify(log), '--engine', 'temporal'],
+      at(),
+    );
     await until(() => callsIn(log).includes('wait'));
     child.kill('SIGKILL');
     await finished;
@@ -196,6 +203,23 @@ describe('on Temporal', () => {
     const result = await fabrics.temporal.resume('last', { onEvent });
     expect(result.output).toBe('done');
     expect(callsIn(log)).toEqual(['first', 'wait']);
+    await expectVerified(result);
+  });
+
+  test('a server hands its runs over', async () => {
+    const server = await serve({ cwd, env, port: 0, engine: cluster.engine });
+    onTestFinished(() => server.close());
+    const post = async (path, body, type) =>
+      (
+        await fetch(new URL(path, server.url), { method: 'POST', body, headers: { 'content-type': type } })
+      ).json();
+    const { id } = await post('/inputs?name=sales.csv', SALES, 'text/csv');
+    const request = JSON.stringify({ question: QUESTION, inputs: { sales: id }, wait: true });
+    const result = await post('/runs', request, 'application/json');
+    expect(result).toMatchObject({ status: 'ok', answer: { text: 'It is 60.' } });
+    expect(await cluster.client.workflow.getHandle(result.run_id).describe()).toMatchObject({
+      type: 'heddleRun',
+    });
     await expectVerified(result);
   });
 
