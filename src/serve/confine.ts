@@ -1,10 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { isFolder } from '../adapters/specs/folders.ts';
-import { errorFrom, FabricError } from '../core/errors/fabric-error.ts';
-import { own } from '../core/values/json.ts';
-import type { Delegate } from '../fabric/handlers/delegate.ts';
-import { checkPaths } from '../fabric/handlers/paths.ts';
+import { FabricError } from '../core/errors/fabric-error.ts';
 import { portable } from '../fabric/programs/open-program.ts';
 import type { Workspace } from '../fabric/workspace.ts';
 
@@ -13,26 +10,7 @@ export function confined(workspace: Workspace, given: readonly string[]): Worksp
   const { specs } = workspace;
   const roots = given.map((root) => checkedRoot(workspace, root));
   const spec = { ...specs.spec, confined_to: roots.map((root) => portable(workspace, root) || '.') };
-  const narrowed: Workspace = { ...workspace, specs: { ...specs, roots, spec } };
-  if (workspace.delegate) narrowed.delegate = (run) => checkingLinks(workspace.delegate!(run), narrowed);
-  return narrowed;
-}
-
-/** A thread loads the fabric for itself, and so would follow a link anywhere within the fabric's wider roots. */
-function checkingLinks(delegate: Delegate, { cwd, specs }: Workspace): Delegate {
-  const { read } = delegate.performers;
-  if (!read) return delegate;
-  const checkedRead: typeof read = async (request, occasion) => {
-    const skill = own(specs.spec.skills, request.component);
-    const problems = skill ? [...checkPaths(skill, request.params, { cwd, roots: specs.roots })] : [];
-    if (problems.length > 0) throw errorFrom('params', problems, 'Paths are not allowed.');
-    return read(request, occasion);
-  };
-  return {
-    performers: { ...delegate.performers, read: checkedRead },
-    wasCached: (path) => delegate.wasCached(path),
-    close: () => delegate.close(),
-  };
+  return { ...workspace, specs: { ...specs, roots, spec } };
 }
 
 function checkedRoot({ cwd, specs }: Workspace, given: string): string {

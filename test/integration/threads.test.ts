@@ -1,5 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { afterAll, describe, expect, test, vi } from 'vitest';
+import { sha256 } from '../../src/adapters/store/hash.ts';
+import { inUse } from '../../src/adapters/store/locks.ts';
 import { openRun } from '../../src/audit/stored-run.ts';
 import { pooledFabric } from '../serve/threads/pooled.ts';
 import { plan, stepAt, step } from '../support/fabric.ts';
@@ -63,6 +65,26 @@ describe('with one thread', async () => {
     expect(faultOf(result).type).toBe('timed_out');
     await vi.waitUntil(() => pool.stats().replaced > replaced, 50_000);
     expect((await verify(result)).ok).toBe(true);
+  });
+
+  test('a reader that loops ends when its run is cancelled', async () => {
+    const stop = new AbortController();
+    const data = { bytes: Buffer.from('x'), name: 'a.endless' };
+    const reading = fabric.run('summary', { inputs: { data }, signal: stop.signal });
+    await fabric.appears('reads');
+    stop.abort();
+    const result = await reading;
+    expect([result.status, embedded.recordOf(result).effects.has('load(data)')]).toEqual([
+      'cancelled',
+      false,
+    ]);
+  });
+
+  test('what a step reads is kept from pruning while its run goes on', async () => {
+    let held;
+    const onEvent = ({ type }) => void (type === 'step_finished' && (held = inUse(at('.heddle')).blobs));
+    expect((await fabric.run('fetch', { onEvent })).steps[0].result.text).toBe('found');
+    expect(held).toContain(sha256('"found"'));
   });
 
   test('a reader that ends its thread fails its run, which verifies', async () => {

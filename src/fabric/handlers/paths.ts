@@ -25,6 +25,19 @@ export function* checkPaths(skill: Skill, params: JsonObject, { cwd, roots }: Ro
   }
 }
 
+/** The folders that lie both within the fabric's roots and within those that a run is confined to. */
+export function narrowed(
+  { cwd, roots }: Roots,
+  confinedTo: readonly string[] | undefined,
+): readonly string[] {
+  if (!confinedTo) return roots;
+  const own = roots.map(realPath);
+  const opened = confinedTo.map((folder) => realPath(resolve(cwd, folder)));
+  const within = (inner: string[], outer: string[]): string[] =>
+    inner.filter((path) => outer.some((root) => isUnder(root, path)));
+  return [...new Set([...within(opened, own), ...within(own, opened)])];
+}
+
 /** A copy in which each path is the absolute one that was checked. */
 export function withAbsolutePaths(skill: Skill, params: JsonObject, cwd: string): JsonObject {
   const copy = structuredClone(params);

@@ -11,7 +11,7 @@ import type { CachedSteps } from './cached-steps.ts';
 import { check } from './check.ts';
 import { compute } from './compute.ts';
 import { load } from './load.ts';
-import { checkPaths, withAbsolutePaths } from './paths.ts';
+import { checkPaths, narrowed, withAbsolutePaths } from './paths.ts';
 import { codeNamed, evaluateFunction } from './program-code.ts';
 import { callRemote } from './remote.ts';
 import { phrase, planByRules } from './rules.ts';
@@ -52,7 +52,7 @@ export interface World {
   specs: Pick<LoadedSpecs, 'spec' | 'roots' | 'brokenSkills' | 'readReference' | 'servers'>;
   cwd: string;
   env?: Readonly<Record<string, string | undefined>>;
-  blobs: BlobStore;
+  blobs: Pick<BlobStore, 'get' | 'put'>;
   /** Absent when the cache is off. */
   cached: CachedSteps | undefined;
   /** Bound to the run's tenant and conversation, which no effect can name. */
@@ -66,7 +66,8 @@ export function livePerformers(
   { specs, cwd, blobs, cached, memory, env = process.env, servers }: World,
 ): Performers<WorkKind> {
   const { spec, code, artifacts } = workshop;
-  const around = { cwd, roots: specs.roots, brokenSkills: specs.brokenSkills };
+  const roots = narrowed({ cwd, roots: specs.roots }, spec.confined_to);
+  const around = { cwd, roots, brokenSkills: specs.brokenSkills };
   // A reference may have supplied a path since the plan was checked.
   const guardPaths = (request: { component: string; params: JsonObject; model_written: boolean }): void => {
     const problems = request.model_written

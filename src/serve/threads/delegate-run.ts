@@ -18,7 +18,8 @@ export function delegateRun(scheduler: Scheduler, key: number, delegated: Delega
     const { path } = occasion;
     const idempotencyKey = occasion.idempotencyKey((request as { step?: string }).step);
     const task = { kind, path, request, idempotencyKey };
-    const { value, cached, ms } = await scheduler.submit({ task, run }, occasion.signal());
+    const { value, cached, ms, blobs = [] } = await scheduler.submit({ task, run }, occasion.signal());
+    for (const chunks of blobs) delegated.blobs.put(chunks);
     if (cached) hits.add(path);
     if (makesValues(kind)) {
       run.recipes.push({ kind, path, request, outcome: { value } } as Recipe);

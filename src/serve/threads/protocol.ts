@@ -47,6 +47,8 @@ export type Order =
 export interface Done {
   value: unknown;
   cached: boolean;
+  /** Blobs for the run's own store, which alone can keep them from being pruned. */
+  blobs?: (readonly Uint8Array[])[];
 }
 
 export type Notice =

@@ -1,4 +1,5 @@
 import { BlobStore } from '../../adapters/store/blobs.ts';
+import { sha256OfChunks } from '../../adapters/store/hash.ts';
 import { MemoryStore } from '../../adapters/store/memory.ts';
 import { StepCache } from '../../adapters/store/step-cache.ts';
 import type { FabricSpec } from '../../core/contracts/settings.ts';
@@ -22,10 +23,16 @@ export function openSession({ specs, code, home, cwd, env }: Workspace, run: Run
   const cached = run.cache ? new CachedSteps(workshop, new StepCache(home)) : undefined;
   // No effect that is done here uses memory, so it is never opened.
   const memory = new MemoryStore(home, {});
-  const performers = livePerformers(workshop, { specs, cwd, blobs, cached, memory, env });
   return {
     async perform({ kind, path, request, idempotencyKey }, recipes, signal) {
       expectArtifacts(workshop, recipes);
+      const made: Done['blobs'] = [];
+      const put = (chunks: readonly Uint8Array[]): string => {
+        made.push(chunks);
+        return sha256OfChunks(chunks);
+      };
+      const outbox = { get: (hash: string) => blobs.get(hash), put };
+      const performers = livePerformers(workshop, { specs, cwd, blobs: outbox, cached, memory, env });
       const performer = performers[kind] as (request: unknown, occasion: Occasion) => Promise<unknown>;
       const value = await performer(request, {
         path,
@@ -33,7 +40,7 @@ export function openSession({ specs, code, home, cwd, env }: Workspace, run: Run
         signal: () => signal,
         idempotencyKey: () => idempotencyKey,
       });
-      return { value, cached: cached?.wasCached(path) ?? false };
+      return { value, cached: cached?.wasCached(path) ?? false, blobs: made };
     },
   };
 }

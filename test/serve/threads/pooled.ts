@@ -30,7 +30,8 @@ const ACT = `import { existsSync, writeFileSync } from 'node:fs';
 /** `pay` notes each key that it is called with, then waits until the file that it is told of exists. */
 const PACK = `import { appendFileSync, existsSync } from 'node:fs';
   export default {
-    readers: { fatal: { extensions: ['.fatal'], read: () => process.exit(4) } },
+    readers: { fatal: { extensions: ['.fatal'], read: () => process.exit(4) },
+      endless: { extensions: ['.endless'], read() { appendFileSync(new URL('../reads', import.meta.url), ''); for (;;); } } },
     functions: { async pay({ instruction: file, idempotencyKey }) {
       appendFileSync(file + '.keys', idempotencyKey + '\\n');
       while (!existsSync(file)) await new Promise((done) => setTimeout(done, 100));
@@ -44,6 +45,14 @@ const FILES = {
   'fabric.md': '---\nroot: analyst\npacks: [./own]\n---\n',
   'own/pack.mjs': PACK,
   'own/agents/payer/AGENT.md': '---\nname: payer\nkind: function\nfunction: pay\ndescription: Pays.\n---\n',
+  ...skill(
+    'fetch',
+    { reads: true },
+    {
+      code: `export const read = () => 'found';
+    export default ({ context }) => ({ result: { text: context.read } });`,
+    },
+  ),
   ...skill('act', { params: { how: text, mark: text, until: text } }, { code: ACT }),
 };
 
