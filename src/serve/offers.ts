@@ -10,6 +10,7 @@ import { startProgram, type ProgramOptions } from '../fabric/programs/start-prog
 import type { Program } from '../core/contracts/program.ts';
 import type { ResumeOptions } from '../fabric/run-options.ts';
 import type { Workspace } from '../fabric/workspace.ts';
+import { readPack } from '../formats/promptpack/read/read-pack.ts';
 
 /** A workflow or a document that the operator lets requests run by its name. */
 export interface Offer {
@@ -28,7 +29,7 @@ export type Offers = ReadonlyMap<string, Offer>;
 export interface OfferOptions extends DocumentOptions {
   /** Built workflows, or their modules as `FILE[#export]`. Each is offered under its own name. */
   workflows?: readonly (Program | string)[] | undefined;
-  /** PromptPacks and org-charts as `FILE[#name]`. Each is offered as its file's stem, with any `#name`. */
+  /** PromptPacks and org-charts as `FILE[#name]`. Each is offered as its file's stem, with any `#name`, and a pack's agents as `STEM#key`. */
   documents?: readonly string[] | undefined;
 }
 
@@ -50,7 +51,8 @@ export async function openOffers(workspace: Workspace, options: OfferOptions): P
     offers.set(offer.name, offer);
   };
   for (const workflow of workflows) add(await workflowOffer(workspace, workflow));
-  for (const ref of documents) add(await documentOffer(workspace, ref, lent));
+  for (const ref of documents)
+    for (const chosen of await partsOf(workspace, ref)) add(await documentOffer(workspace, chosen, lent));
   return offers;
 }
 
@@ -67,12 +69,25 @@ async function workflowOffer(workspace: Workspace, given: Program | string): Pro
   };
 }
 
-async function documentOffer(workspace: Workspace, ref: string, lent: DocumentOptions): Promise<Offer> {
+/** What `ref` names, and for a whole PromptPack also each agent beside its entry. */
+async function partsOf(workspace: Workspace, ref: string): Promise<ChosenDocument[]> {
   const chosen = await findDocument(workspace, ref);
   if (!chosen) {
     const msg = `There is no PromptPack or org-chart ${JSON.stringify(ref)}.`;
     throw FabricError.of('usage', { type: 'file_not_found', msg });
   }
+  const { document, entry } = chosen;
+  const isWholePack = document.format === 'promptpack' && entry === undefined;
+  const agents = isWholePack ? readPack(document.value).pack?.agents : undefined;
+  const others = Object.keys(agents?.members ?? {}).filter((key) => key !== agents?.entry);
+  return [chosen, ...others.map((key) => ({ document, entry: key }))];
+}
+
+async function documentOffer(
+  workspace: Workspace,
+  chosen: ChosenDocument,
+  lent: DocumentOptions,
+): Promise<Offer> {
   const checked = await checkDocument(workspace, chosen, lent);
   if (checked.problems.length > 0) checked.lower();
   const stem = parse(chosen.document.file).name.replace(/\.(pack|org)$/, '');

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { SendMessageRequest, TaskState } from '@a2a-js/sdk';
 import { ClientFactory, DefaultAgentCardResolver, JsonRpcTransportFactory } from '@a2a-js/sdk/client';
-import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { openRun } from '../../src/index.ts';
 import { scriptedServer } from '../../src/testing.ts';
 import { SALES, testFabric } from '../support/fabric.ts';
@@ -46,9 +46,6 @@ const remoteAt = (card) => ({
   'fabric.md': '---\nroot: far\n---\n',
   'agents/far/AGENT.md': `---\nkind: remote\ndescription: Far.\ncard: ${card}\ntoken_env: FAR\nsend_files: true\n---\n`,
 });
-
-beforeAll(() => void vi.stubEnv('FAR', TOKEN));
-afterAll(() => void vi.unstubAllEnvs());
 
 async function stop({ child, finished }) {
   child.kill();
@@ -112,7 +109,7 @@ it("serves a pack's agents, whose tasks wait for input through a restart", async
   onTestFinished(() => model.close());
   const cwd = tempFolder({ 'fabric.md': '---\nroot: analyst\n---\n', 'crew.json': JSON.stringify(DESK) });
   const env = { HEDDLE_TOKEN: TOKEN, HEDDLE_BASE_URL: model.url, HEDDLE_MODEL: 'scripted' };
-  const start = () => cliServer(['--offer', 'crew.json', '--offer', 'crew.json#clerk'], { cwd, env });
+  const start = () => cliServer(['--offer', 'crew.json'], { cwd, env });
   const first = await start();
   const clerk = await (
     await clientAt(`${first.url}/a2a/packs/crew/clerk/`)

@@ -59,7 +59,7 @@ function fabricCard({ name, description, capabilities: tags }: Agent): AgentCard
   );
 }
 
-/** With the name that runs it. `FILE` offers a pack's entry agent, and `FILE#name` another. */
+/** With the name that runs it. `STEM` is a pack's entry agent, and `STEM#key` another. */
 function packCards({ name, kind, chosen }: Offer): [string, AgentCard][] {
   const pack = kind === 'promptpack' && chosen ? readPack(chosen.document.value).pack : undefined;
   if (!pack) return [];

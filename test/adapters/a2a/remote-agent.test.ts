@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { component, delegate, workflow } from '../../../src/builder.ts';
 import { loadFabric, openRun } from '../../../src/index.ts';
 import { scriptedModel, scriptedReply } from '../../../src/testing.ts';
@@ -181,9 +181,6 @@ describe('a remote agent', () => {
 });
 
 describe("a remote agent's token", () => {
-  beforeAll(() => void vi.stubEnv('FAR_TOKEN', TOKEN));
-  afterAll(() => void vi.unstubAllEnvs());
-
   it('is sent, and is not recorded even when it is echoed', async () => {
     const far = await mockAgent([done({ text: `You sent ${TOKEN}` })]);
     const fabric = await fabricWith(far, { token_env: 'FAR_TOKEN' });
