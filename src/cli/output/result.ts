@@ -8,18 +8,28 @@ import { print, printError } from './streams.ts';
 import { printable, styleOf, type Style } from './style.ts';
 import { wrapAfter } from './wrap.ts';
 
+const SEE_CHART = 'See the chart with `heddle report last`, or save it with `--out chart.svg`.';
+
 /**
  * The answer, its warnings, its errors, how it was computed, any questions, and the run that holds it.
  * `resume` is what follows `heddle resume` to name the run.
  */
 export function printResult(result: RunResult, resume: readonly string[] = [result.run_id]): void {
   const style = styleOf(process.stdout);
-  const opening = [renderMarkdown(result.answer.text, style), renderWarnings(result.warnings, style)];
+  const opening = [
+    renderMarkdown(result.answer.text, style),
+    hasChart(result) ? wrapAfter('', SEE_CHART, style.width) : '',
+    renderWarnings(result.warnings, style),
+  ];
   for (const section of opening.filter(Boolean)) print(`${section}\n`);
   for (const error of result.errors) printError(`${renderError(error, styleOf(process.stderr))}\n`);
   if (result.method.length > 0) print(`${renderMethod(result.method, style)}\n`);
   for (const question of result.pending ?? []) print(`${renderQuestion(question, resume, style)}\n`);
   print(style.dim(describeRun(result)));
+}
+
+function hasChart({ steps }: RunResult): boolean {
+  return steps.some(({ outputs }) => Object.values(outputs).some(({ type }) => type === 'chart'));
 }
 
 function renderError(error: ErrorReport, { red, width }: Style): string {

@@ -10,12 +10,10 @@ interface Drawn {
 
 type Call = Parameters<AnswerRule<'chart', Drawn>>[0];
 
-const WHERE = 'See it with `heddle report last`, or save it with `--out chart.svg`.';
-
 export const answer: AnswerRule<'chart', Drawn> = (call) => {
   const { color, x } = call.params;
   const colored = color && color !== x ? `, coloured by ${call.text(color)}` : '';
-  return [`Drew ${subject(call)}${colored}. ${WHERE}`, findings(call)].filter(Boolean).join('\n\n');
+  return [`Drew ${subject(call)}${colored}.`, findings(call)].filter(Boolean).join('\n\n');
 };
 
 function subject({ params, result, text }: Call): string {

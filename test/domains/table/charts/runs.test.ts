@@ -21,7 +21,8 @@ test('a summary that feeds only a chart is still shown', async () => {
   ]);
   // 1 + 2 + 6 and 10 + 20 + 30.
   expect(answer.claims.map(({ value }) => value)).toEqual(expect.arrayContaining([9, 60]));
-  expect(answer.text).toContain('--out chart.svg');
+  expect(answer.text).toMatch(/Drew a bar chart of .*total.* by .*group.*\.$/m);
+  expect(answer.text).not.toContain('heddle');
   expect(viewed).toEqual(['table', 'image']);
   expect(warnings).toEqual([]);
 });
