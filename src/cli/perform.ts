@@ -11,9 +11,7 @@ import { printResult } from './output/result.ts';
 import { print, printError, printJson } from './output/streams.ts';
 import { printable } from './output/style.ts';
 import { runInFlight, sayHowToResume } from './run-in-flight.ts';
-
-/** npm passes on a signal that the terminal has already sent, so one key press can arrive twice. */
-const SAME_PRESS_MS = 50;
+import { watchPresses } from './second-press.ts';
 
 type Controls = Required<Pick<RunOptions, 'signal' | 'onEvent'>>;
 
@@ -57,15 +55,14 @@ async function deliver(result: RunResult, out: OutRequest, { json }: GlobalFlags
 async function watch(start: (controls: Controls) => Promise<RunResult>): Promise<RunResult> {
   const progress = await startProgress();
   const controller = new AbortController();
-  let firstPress: number | undefined;
+  const isSecondPress = watchPresses();
   runInFlight.stopProgress = () => progress.stop();
   const onEvent = (event: RunEvent): void => {
     if (event.type === 'run_started') runInFlight.id = event.run_id;
     progress.show(event);
   };
   const interrupt = (): void => {
-    firstPress ??= performance.now();
-    if (performance.now() - firstPress > SAME_PRESS_MS) {
+    if (isSecondPress()) {
       progress.stop();
       if (runInFlight.id) sayHowToResume(runInFlight.id);
       process.exit(EXIT_STATUS.cancelled);

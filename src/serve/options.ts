@@ -17,7 +17,7 @@ export interface ServeOptions
     Omit<FabricOptions, 'workflows'>,
     AccessOptions,
     OfferOptions,
-    Omit<PoolOptions, 'entry'>,
+    PoolOptions,
     Pick<ServiceOptions, 'maxRunning' | 'maxQueued'> {
   /** By default 8080. With 0, any free port. */
   port?: number | undefined;

@@ -7,7 +7,7 @@ import type { ServeContext } from './context.ts';
 import { createApp } from './http/app.ts';
 import { pathHider } from './http/hide-paths.ts';
 import { listen, stopListening } from './http/listen.ts';
-import { refusal } from './http/refusal.ts';
+import { refusal } from './runs/refusals.ts';
 import { Metrics } from './metrics.ts';
 import { openContext } from './open-context.ts';
 import { DEFAULTS, SERVE_OPTIONS, type ServeOptions } from './options.ts';

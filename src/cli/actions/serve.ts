@@ -4,10 +4,8 @@ import { serveOptionsOf, type ServeFlags } from '../arguments/serve-options.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
 import { print, printError, printJson } from '../output/streams.ts';
 import { printable } from '../output/style.ts';
+import { watchPresses } from '../second-press.ts';
 import { openAndWarn } from '../workspace.ts';
-
-/** npm passes on a signal that the terminal has already sent, so one key press can arrive twice. */
-const SAME_PRESS_MS = 50;
 
 export async function serveUntilStopped(flags: ServeFlags): Promise<number> {
   const options = serveOptionsOf(flags);
@@ -27,11 +25,10 @@ export async function serveUntilStopped(flags: ServeFlags): Promise<number> {
 
 /** A second signal ends the process at once. */
 function signalled(): Promise<void> {
-  let first: number | undefined;
+  const isSecondPress = watchPresses();
   return new Promise((resolve) => {
     const stop = (): void => {
-      first ??= performance.now();
-      if (performance.now() - first > SAME_PRESS_MS) process.exit(EXIT_STATUS.cancelled);
+      if (isSecondPress()) process.exit(EXIT_STATUS.cancelled);
       resolve();
     };
     process.on('SIGINT', stop).on('SIGTERM', stop);

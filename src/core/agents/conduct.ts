@@ -1,15 +1,22 @@
 import { MAX_ID_LENGTH, type Plan } from '../contracts/plan.ts';
 import type { InputRecord, RunOutcome, RunTarget } from '../contracts/run.ts';
-import { errorFrom, FabricError, type ErrorReport } from '../errors/fabric-error.ts';
+import { FabricError, type ErrorReport } from '../errors/fabric-error.ts';
 import { withoutNullFields } from '../plan/shape.ts';
 import { Frame } from '../runtime/frame.ts';
-import { refsOf, type Value, type Values } from '../runtime/outcome.ts';
+import type { Value, Values } from '../runtime/outcome.ts';
 import { allOf, perform, type Place, type Run } from '../runtime/place.ts';
 import { mapValues, type Json } from '../values/json.ts';
 import { answerByRules } from './answers/by-rules.ts';
 import { agentFailure, defaultKeys } from './kinds/assignment.ts';
-import { checkOnce, errorsIn, fromOnlyStep, runPlan, statusOf, type Executed } from './kinds/run-plan.ts';
-import { offeredSkills } from './prompts/catalogue.ts';
+import {
+  checkOnce,
+  errorsIn,
+  fromOnlyStep,
+  runPlan,
+  statusOf,
+  type CheckOptions,
+  type Executed,
+} from './kinds/run-plan.ts';
 import { runAgent } from './run-agent.ts';
 import { runTree } from './run-tree.ts';
 import { summarizeRun, type Ending } from './summary.ts';
@@ -83,14 +90,12 @@ function runTarget(place: Place, target: RunTarget, inputs: Values): Promise<End
         steps: [{ id, component: skill.name, params: target.params }],
         outputs,
       };
-      return runWrittenPlan(place, plan, inputs, fromOnlyStep);
+      return runWrittenPlan(place, plan, inputs, { relocate: fromOnlyStep });
     }
     case 'plan':
-      return (target.model_written ? runModelsPlan : runWrittenPlan)(
-        place,
-        withoutNullFields(target.plan),
-        inputs,
-      );
+      return runWrittenPlan(place, withoutNullFields(target.plan), inputs, {
+        modelWritten: target.model_written ?? false,
+      });
     case 'tree':
       return runTree(place, target, inputs);
   }
@@ -100,24 +105,11 @@ async function runWrittenPlan(
   place: Place,
   raw: Json,
   inputs: Values,
-  relocate?: typeof fromOnlyStep,
+  options: CheckOptions,
 ): Promise<Ending> {
-  const refusal = await checkOnce(place, raw, inputs, relocate);
-  return refusal ? agentFailure(refusal) : runChecked(place, raw, inputs, false);
-}
-
-/** A plan from a model outside the fabric. No person's words came with it, so they ground none of its numbers. */
-async function runModelsPlan(place: Place, raw: Json, inputs: Values): Promise<Ending> {
-  const offered = offeredSkills(place.run.spec, []).map(({ name }) => name);
-  const request = { plan: raw, inputs: refsOf(inputs), model_written: true, question: '', offered };
-  const checked = await perform(place, 'check', request);
-  if ('error' in checked) return agentFailure(checked.error);
-  const problems = checked.value;
-  if (problems.length === 0) return runChecked(place, raw, inputs, true);
-  return agentFailure(errorFrom('plan', problems, `There are ${problems.length} problems.`).toJSON());
-}
-
-async function runChecked(place: Place, raw: Json, inputs: Values, modelWritten: boolean): Promise<Ending> {
+  const refusal = await checkOnce(place, raw, inputs, options);
+  if (refusal) return agentFailure(refusal);
+  const { modelWritten = false } = options;
   const plan = raw as unknown as Plan;
   const objective = place.run.request.question || plan.objective;
   const policy = { objective, repair: false, onFailure: 'continue' } as const;

@@ -1,7 +1,7 @@
 import { Hono, type Context } from 'hono';
 import { suggest } from '../../core/errors/suggest.ts';
 import type { ServeContext } from '../context.ts';
-import { refusal } from '../http/refusal.ts';
+import { refusal } from '../runs/refusals.ts';
 import { endpointsOf, type Endpoint } from './endpoints.ts';
 
 const CARD_PATH = '/.well-known/agent-card.json';

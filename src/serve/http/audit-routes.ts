@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ServeContext } from '../context.ts';
 import type { HidePaths } from './hide-paths.ts';
-import { refusal } from './refusal.ts';
+import { refusal } from '../runs/refusals.ts';
 import { runPath as path, verifyRequest, whyQuery } from './requests.ts';
 import { route, type Reply, type Route } from './route.ts';
 

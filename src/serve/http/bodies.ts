@@ -3,7 +3,7 @@ import type { MiddlewareHandler } from 'hono';
 import { readJson } from '../../adapters/code/core-pack/json-reader.ts';
 import type { Limits } from '../../core/contracts/settings.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
-import { refusal } from './refusal.ts';
+import { refusal } from '../runs/refusals.ts';
 
 export interface BodyLimit {
   bytes: number;

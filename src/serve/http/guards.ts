@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
 import { show } from '../../core/errors/validate.ts';
 import { bare, isLoopback, type Access } from '../access.ts';
-import { refusal } from './refusal.ts';
+import { refusal } from '../runs/refusals.ts';
 
 const HOST = /^(\[[\da-f:.]+\]|[\w.-]+)(?::\d{1,5})?$/;
 

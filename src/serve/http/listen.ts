@@ -3,7 +3,7 @@ import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { errorCode } from '../../adapters/store/files.ts';
 import { messageOf, type FabricError } from '../../core/errors/fabric-error.ts';
-import { refusal } from './refusal.ts';
+import { refusal } from '../runs/refusals.ts';
 
 const GRACE_MS = 2000;
 const SWEEP_MS = 20;

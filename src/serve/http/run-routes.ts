@@ -3,7 +3,7 @@ import type { ServeContext } from '../context.ts';
 import type { RunSummary, ServedRequest } from '../runs/service.ts';
 import { limitedBody, type BodyLimit } from './bodies.ts';
 import { eventStream, type StreamSettings } from './event-stream.ts';
-import { refusal } from './refusal.ts';
+import { refusal } from '../runs/refusals.ts';
 import * as requests from './requests.ts';
 import { route, type Reply, type Route } from './route.ts';
 

@@ -18,7 +18,9 @@ export async function runPipelineAgent(assignment: Assignment<PipelineAgent>): P
   const inputs = feedPorts(skill.inputs, namedInputs(assignment));
   const bindings = inputSources(inputs);
   const step = { id: 'pipeline', component: skill.name, params: agent.params, inputs: bindings };
-  const refusal = await checkOnce(place, { objective: instruction, steps: [step] }, inputs, fromOnlyStep);
+  const refusal = await checkOnce(place, { objective: instruction, steps: [step] }, inputs, {
+    relocate: fromOnlyStep,
+  });
   if (refusal) return agentFailure(refusal);
 
   const policy = policyOf(agent, instruction);

@@ -16,6 +16,7 @@ import {
 import { perform, userWords, type Place } from '../../runtime/place.ts';
 import { Resolver } from '../../runtime/scope.ts';
 import type { Json } from '../../values/json.ts';
+import { offeredSkills } from '../prompts/catalogue.ts';
 import { stepRunners, type StepPolicy } from '../steps/step-runner.ts';
 
 /** A plan's steps as they ended, and the outputs that it exposes. */
@@ -24,20 +25,24 @@ export interface Executed {
   outputs: Values;
 }
 
-/** Checks a plan that no model wrote, and that so has nobody to repair it. */
+export interface CheckOptions {
+  /** By a model outside the fabric. No person's words came with its plan, so they ground none of its numbers. */
+  modelWritten?: boolean;
+  relocate?: (problem: ErrorDetail) => ErrorDetail;
+}
+
+/** Checks a plan that has nobody to repair it. */
 export async function checkOnce(
   place: Place,
   plan: Json,
   inputs: Values,
-  relocate = (problem: ErrorDetail): ErrorDetail => problem,
+  { modelWritten = false, relocate = (problem) => problem }: CheckOptions = {},
 ): Promise<ErrorReport | undefined> {
-  const question = userWords(place.run).join('\n');
-  const checked = await perform(place, 'check', {
-    plan,
-    inputs: refsOf(inputs),
-    model_written: false,
-    question,
-  });
+  const grounds = modelWritten
+    ? { question: '', offered: offeredSkills(place.run.spec, []).map(({ name }) => name) }
+    : { question: userWords(place.run).join('\n') };
+  const request = { plan, inputs: refsOf(inputs), model_written: modelWritten, ...grounds };
+  const checked = await perform(place, 'check', request);
   if ('error' in checked) return checked.error;
   const problems = checked.value.map(relocate);
   if (problems.length === 0) return undefined;

@@ -1,5 +1,5 @@
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { FabricError, type ErrorReport } from '../../core/errors/fabric-error.ts';
+import type { ErrorReport } from '../../core/errors/fabric-error.ts';
 
 const STATUS_OF_TYPE = new Map<string, ContentfulStatusCode>([
   ['unauthorized', 401],
@@ -22,10 +22,6 @@ const STATUS_OF_TYPE = new Map<string, ContentfulStatusCode>([
   ['shutting_down', 503],
   ['disk_full', 507],
 ]);
-
-export function refusal(type: string, msg: string, hint?: string): FabricError {
-  return FabricError.of('usage', { type, msg, hint });
-}
 
 export function statusOf({ category, details }: ErrorReport): ContentfulStatusCode {
   const known = STATUS_OF_TYPE.get(details[0]?.type ?? '');
