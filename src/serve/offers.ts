@@ -18,6 +18,8 @@ export interface Offer {
   kind: 'workflow' | ChosenDocument['document']['format'];
   /** A workflow's. A document's depends on the run's inputs. */
   program?: Program;
+  /** A workflow's module, if that is known. */
+  file?: string | undefined;
   chosen?: ChosenDocument;
   start(workspace: Workspace, options: ProgramOptions): Promise<RunResult>;
   /** What going on with one of its runs needs. */
@@ -58,12 +60,13 @@ export async function openOffers(workspace: Workspace, options: OfferOptions): P
 
 async function workflowOffer(workspace: Workspace, given: Program | string): Promise<Offer> {
   const opened = await openProgram(workspace, given);
-  const { program } = opened;
+  const { program, file } = opened;
   const start = program.origin ? startDocument : startProgram;
   return {
     name: program.name,
     kind: 'workflow',
     program,
+    file,
     start: (where, options) => start(where, opened, options),
     resume: { program },
   };

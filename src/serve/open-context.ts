@@ -24,7 +24,8 @@ export async function openContext(options: ServeOptions, surroundings: Surroundi
   refuseBrokenSettings(loaded);
   const offers = await openOffers(loaded, options);
   const workflows = [...offers.values()].flatMap(({ program }) => program ?? []);
-  const pool = openPool({ ...options, workflows }, options);
+  const modules = [...offers.values()].flatMap(({ file }) => file ?? []);
+  const pool = openPool({ ...options, workflows, modules }, options);
   const workspace = confined({ ...loaded, workflows, delegate: pool.delegate }, roots);
   const hasEvals = [...offers.values()].some(({ kind }) => kind === 'promptpack');
   const onEvent = (runId: string, event: RunEvent): void => {

@@ -63,7 +63,8 @@ export function unfitting(rest: readonly Mention[], question: string): FabricErr
   const words = rest.filter(({ kind, text }) => !GLUE.includes(kind) && text !== '');
   if (words.length === 0) return refusal('The question does not say what to compute.');
   return refusal(
-    `Rules cannot make a question that they know of ${list(phrasesOf(words, question).map(quote))}.`,
+    `Rules cannot tell what to compute from ${list(phrasesOf(words, question).map(quote))}.`,
+    'They read each question by itself, so ask it in full, as in "mean COLUMN by GROUP".',
   );
 }
 

@@ -28,6 +28,13 @@ export interface KeyEntry {
   request: string;
 }
 
+/** The question that an answer's key came for, with the hashes of the request and of the answer. */
+export interface AnswerKeyEntry {
+  question: string;
+  request: string;
+  answer: string;
+}
+
 /** What is still to be done for a run. It exists until the run ends or pauses. */
 export interface Order {
   answer?: { question: string; value: Json };
@@ -127,6 +134,18 @@ export class ServedRuns {
       }
     });
     return this.key(hash)!;
+  }
+
+  answerKey(runId: string, hash: string): AnswerKeyEntry | undefined {
+    return readServed(this.#answerKeyFile(runId, hash));
+  }
+
+  saveAnswerKey(runId: string, hash: string, entry: AnswerKeyEntry): void {
+    writeServed(this.#answerKeyFile(runId, hash), entry);
+  }
+
+  #answerKeyFile(runId: string, hash: string): string {
+    return join(this.home, 'runs', runId, `answer-${hash}.json`);
   }
 
   #orderFile(runId: string): string {

@@ -5,6 +5,7 @@ import type { Limits } from '../../core/contracts/settings.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import type { EffectKind } from '../../core/runtime/effects.ts';
 import { mapValues, own } from '../../core/values/json.ts';
+import type { Host } from '../../fabric/programs/find-program.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
 import { citedRuns } from '../record/earlier.ts';
 import type { RunRecord } from '../record/open.ts';
@@ -23,7 +24,7 @@ import { checkCarriedPaths, checkTurn } from './turns.ts';
 import type { Tally, Verification, VerifyOptions } from './verification.ts';
 
 /** Whoever checks a run: their fabric, and by default this version of Heddle. */
-export type Auditor = Pick<Workspace, 'specs' | 'code' | 'cwd' | 'home' | 'workflows'> & { version?: string };
+export type Auditor = Host & Pick<Workspace, 'specs' | 'code'> & { version?: string };
 
 /** Rejects only for wrong options. Whatever is wrong with the record is in the result. */
 export async function verifyRecord(

@@ -19,8 +19,8 @@ export function* checkPaths(skill: Skill, params: JsonObject, { cwd, roots }: Ro
     yield {
       loc: ['params', ...loc],
       type: 'path_not_allowed',
-      msg: `${JSON.stringify(value)} is outside the folders that a model's plan may read.`,
-      hint: 'Use a path under the working directory, or add its folder to `roots` in fabric.md.',
+      msg: `${JSON.stringify(value)} leads outside the folders that this run may read.`,
+      hint: 'Links are followed. The folders are `roots` in fabric.md, by default the working directory; a server opens only those given with --root.',
     };
   }
 }

@@ -7,7 +7,10 @@ import { formatKeyPath } from '../../core/values/key-path.ts';
 import type { Workspace } from '../workspace.ts';
 import { openProgram, type OpenProgram } from './open-program.ts';
 
-export type Host = Pick<Workspace, 'home' | 'cwd' | 'workflows'>;
+export interface Host extends Pick<Workspace, 'home' | 'cwd' | 'workflows'> {
+  /** If given, the only files that a run's link to its module may lead to. */
+  modules?: readonly string[] | undefined;
+}
 
 export interface Lookup {
   target: TreeTarget;
@@ -25,12 +28,17 @@ export async function findProgram(
   const found =
     given ??
     bestMatch(target, host.workflows.entries())?.[1] ??
-    (ownRunId === undefined ? undefined : linkedWorkflow(host, ownRunId));
+    (ownRunId === undefined ? undefined : linkedModule(host, ownRunId));
   if (found === undefined) return undefined;
   return openProgram(host, found, (programs) => {
     const recorded = target.source?.export;
     return recorded !== undefined && programs.has(recorded) ? recorded : bestMatch(target, programs)?.[0];
   });
+}
+
+function linkedModule(host: Host, runId: string): string | undefined {
+  const file = linkedWorkflow(host, runId);
+  return file !== undefined && host.modules?.includes(file) === false ? undefined : file;
 }
 
 /** A host may keep several versions of a workflow under one name. */

@@ -9,14 +9,19 @@ export interface BodyLimit {
   bytes: number;
   /** The flag that raises it. */
   flag: string;
+  /** Of its refusal. By default `body_too_large`. */
+  type?: string;
 }
 
 /** A request's bytes. A declared length is refused at once, and any other when it passes the limit. */
-export function limitedBody(request: Request, { bytes, flag }: BodyLimit): AsyncIterable<Uint8Array> {
+export function limitedBody(
+  request: Request,
+  { bytes, flag, type = 'body_too_large' }: BodyLimit,
+): AsyncIterable<Uint8Array> {
   const check = (size: number): void => {
     if (size <= bytes) return;
     const msg = `The body is larger than the limit of ${bytes} bytes.`;
-    throw refusal('body_too_large', msg, `The server's operator can raise it with ${flag}.`);
+    throw refusal(type, msg, `The server's operator can raise it with ${flag}.`);
   };
   check(Number(request.headers.get('content-length')));
   return (async function* (): AsyncIterable<Uint8Array> {

@@ -45,6 +45,10 @@ export const runHeaders = z.object({
   'idempotency-key': name.optional().describe('A repeat of the request with this key gives the same run.'),
 });
 
+export const answerHeaders = z.object({
+  'idempotency-key': name.optional().describe('A repeat of the request with this key answers nothing more.'),
+});
+
 export const listQuery = z.strictObject({
   limit: z
     .string()

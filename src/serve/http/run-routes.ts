@@ -27,7 +27,8 @@ export function uploadRoute({ service }: ServeContext, limit: BodyLimit): Route 
         const hint = "Send the file's bytes as the body, as curl --data-binary @FILE does.";
         throw refusal('unsupported_media_type', 'An upload is not a form.', hint);
       }
-      return c.json(await service.upload(query.name, limitedBody(c.req.raw, limit)), 201);
+      const body = limitedBody(c.req.raw, { ...limit, type: 'upload_too_large' });
+      return c.json(await service.upload(query.name, body), 201);
     },
   });
 }
@@ -36,7 +37,12 @@ export function runRoutes(context: ServeContext, settings: StreamSettings): Rout
   const { service } = context;
   const { hidePaths } = settings;
   const { runPath: path } = requests;
-  const accepted = async (c: Context, run: RunSummary, wait = false): Promise<Response> => {
+  const accepted = async (
+    c: Context,
+    { repeated, ...run }: RunSummary & { repeated: boolean },
+    wait = false,
+  ): Promise<Response> => {
+    if (repeated) c.header('Idempotent-Replayed', 'true');
     c.header('Location', `/runs/${run.run_id}`);
     return wait ? c.json(hidePaths(await service.wait(run.run_id, c.req.raw.signal))) : c.json(run, 202);
   };
@@ -49,8 +55,7 @@ export function runRoutes(context: ServeContext, settings: StreamSettings): Rout
       takes: { header: requests.runHeaders, body: requests.runRequest },
       replies: { ...STARTED, 409: ['The key was used for another request.', 'Error'] },
       async handle(c, { header, body: { wait, ...request } }) {
-        const { repeated, ...run } = await service.start(request as ServedRequest, header['idempotency-key']);
-        if (repeated) c.header('Idempotent-Replayed', 'true');
+        const run = await service.start(request as ServedRequest, header['idempotency-key']);
         return accepted(c, run, wait);
       },
     }),
@@ -91,10 +96,13 @@ export function runRoutes(context: ServeContext, settings: StreamSettings): Rout
       method: 'post',
       url: '/runs/{id}/answer',
       summary: 'Answer a paused run',
-      takes: { path, body: requests.answerRequest },
-      replies: { ...STARTED, 409: ['The run is not waiting for an answer.', 'Error'] },
-      handle: async (c, { path: { id }, body: { wait, ...given } }) =>
-        accepted(c, await service.answer(id, given), wait),
+      takes: { path, header: requests.answerHeaders, body: requests.answerRequest },
+      replies: {
+        ...STARTED,
+        409: ['The run is not waiting or not offered, or the key was used for another answer.', 'Error'],
+      },
+      handle: async (c, { path: { id }, header, body: { wait, ...given } }) =>
+        accepted(c, await service.answer(id, given, header['idempotency-key']), wait),
     }),
     route({
       id: 'cancelRun',

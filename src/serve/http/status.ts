@@ -15,6 +15,7 @@ const STATUS_OF_TYPE = new Map<string, ContentfulStatusCode>([
   ['unfinished_run', 409],
   ['not_waiting', 409],
   ['already_answered', 409],
+  ['not_offered', 409],
   ['body_too_large', 413],
   ['upload_too_large', 413],
   ['unsupported_media_type', 415],

@@ -1,7 +1,7 @@
 import { BlobStore } from '../../adapters/store/blobs.ts';
 import type { Ticket } from '../../adapters/store/served-runs.ts';
 import type { Plan } from '../../core/contracts/plan.ts';
-import type { RunResult } from '../../core/contracts/run.ts';
+import type { RunResult, RunTarget } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { suggest } from '../../core/errors/suggest.ts';
 import { own } from '../../core/values/json.ts';
@@ -11,6 +11,8 @@ import { startRun } from '../../fabric/start-run.ts';
 import { rootTarget, targetOf } from '../../fabric/targets.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
 import type { Offer } from '../offers.ts';
+import { offeredCode } from './offered-code.ts';
+import { notOffered } from './refusals.ts';
 import type { ServedRequest, ServiceOptions } from './service.ts';
 
 export type RunTicket = Ticket<ServedRequest>;
@@ -39,9 +41,13 @@ export class Launcher {
     return this.#start(ticket, controls, {});
   }
 
-  /** What going on with a run needs of the program that it names. */
-  codeFor(name: ServedRequest['target']): ResumeOptions {
-    return this.#offered(name)?.resume ?? {};
+  /** What going on with a run needs of its program. It refuses one that is not on offer now. */
+  codeFor(asked: ServedRequest['target'], recorded: RunTarget | undefined): ResumeOptions {
+    const name = typeof asked === 'string' ? asked : undefined;
+    if (recorded?.kind === 'tree') return offeredCode(this.workspace, this.options.offers, recorded, name);
+    if (!recorded && name !== undefined && !this.#offered(name) && !this.#isKnown(name))
+      throw notOffered(name);
+    return {};
   }
 
   async #start(ticket: RunTicket, controls: Controls, hooks: Partial<Hosting>): Promise<RunResult> {
@@ -78,10 +84,15 @@ export class Launcher {
     return typeof target === 'string' ? this.options.offers?.get(target) : undefined;
   }
 
-  #requireKnown(name: string): void {
+  #isKnown(name: string): boolean {
     const { spec, brokenSkills, brokenAgents } = this.workspace.specs;
     const known: Readonly<Record<string, unknown>>[] = [spec.skills, spec.agents, brokenSkills, brokenAgents];
-    if (known.some((some) => own(some, name))) return;
+    return known.some((some) => own(some, name));
+  }
+
+  #requireKnown(name: string): void {
+    if (this.#isKnown(name)) return;
+    const { spec } = this.workspace.specs;
     const names = [
       ...Object.keys({ ...spec.skills, ...spec.agents }),
       ...(this.options.offers?.keys() ?? []),

@@ -5,17 +5,17 @@ import type { KeyEntry, KeyUse, Order } from '../../adapters/store/served-runs.t
 import type { Chunks } from '../../adapters/store/uploads.ts';
 import type { RunEvent } from '../../core/contracts/events.ts';
 import type { RunResult } from '../../core/contracts/run.ts';
-import type { Json } from '../../core/values/json.ts';
 import { tell } from '../../fabric/events/listener.ts';
 import { checkResume } from '../../fabric/resume-run.ts';
 import { dateOf, type ResumeOptions } from '../../fabric/run-options.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
 import { confined } from '../confine.ts';
+import { AnswerKey } from './answer-keys.ts';
 import { Changes } from './changes.ts';
 import { EventReader } from './event-log.ts';
 import { Launcher, type RunTicket } from './launcher.ts';
-import { heldElsewhere, interrupted, refusal, shuttingDown } from './refusals.ts';
-import { admitRequest, keyUseOf, laneOf, readRequest } from './requests.ts';
+import { heldElsewhere, interrupted, keyConflict, refusal, shuttingDown } from './refusals.ts';
+import { admitRequest, answerKeyUseOf, keyUseOf, laneOf, readRequest } from './requests.ts';
 import { RunQueue } from './run-queue.ts';
 import { Runner } from './runner.ts';
 import type * as Served from './service.ts';
@@ -98,13 +98,13 @@ class DurableRuns implements Served.RunService {
 
   async wait(id: string, signal?: AbortSignal): Promise<RunResult> {
     this.#shelf.require(id);
-    while (this.#shelf.isActive(id)) {
+    while (this.#isActive(id)) {
       signal?.throwIfAborted();
       if (this.#state === 'closed') throw shuttingDown();
       await this.#changes.next(id, signal);
     }
     const { result, status } = this.#view(id);
-    if (status === 'interrupted') throw interrupted(id);
+    if (status === 'interrupted') throw this.#runner.notOffered(id) ?? interrupted(id);
     return result ?? this.wait(id, signal);
   }
 
@@ -113,28 +113,23 @@ class DurableRuns implements Served.RunService {
     return this.#follow(id, afterSeq, signal);
   }
 
-  async answer(
-    id: string,
-    given: { answer: Json; question?: string | undefined },
-  ): Promise<Served.RunSummary> {
+  async answer(id: string, given: Served.ServedAnswer, idempotencyKey?: string): Promise<Started> {
     const { answer, question } = given;
     if (answer === undefined) throw refusal('missing', 'There is no answer.');
     const { status } = this.#view(id);
-    if (
-      status === 'queued' ||
-      status === 'running' ||
-      status === 'cancelled' ||
-      !this.#shelf.journal(id)?.end
-    )
+    const use = idempotencyKey === undefined ? undefined : answerKeyUseOf(idempotencyKey, id, given);
+    const key = use && new AnswerKey(this.#shelf, id, use);
+    if (key?.isSpent) return { ...summaryOf(this.#view(id)), repeated: true };
+    if (['queued', 'running', 'cancelled', 'interrupted'].includes(status) || !this.#shelf.journal(id)?.end)
       throw refusal('not_waiting', `The run ${id} is not waiting for an answer: it is ${status}.`);
-    await this.#reopen(id, { answer, question });
-    return summaryOf(this.#view(id));
+    await this.#reopen(id, { answer, question: key?.question ?? question }, key);
+    return { ...summaryOf(this.#view(id)), repeated: false };
   }
 
   async cancel(id: string): Promise<Served.RunView> {
     const before = this.#view(id);
     if (before.status === 'cancelled') return before;
-    if (before.status === 'interrupted') throw interrupted(id);
+    if (before.status === 'interrupted') throw this.#runner.notOffered(id) ?? interrupted(id);
     if (before.status === 'paused') await this.#reopen(id, { signal: AbortSignal.abort() });
     else if (before.result) throw refusal('run_finished', `The run ${id} has ended as ${before.status}.`);
     else if (this.#queue.has(id) || this.#adopt(id)) this.#shelf.saveOrder(id, { cancel: true });
@@ -143,8 +138,9 @@ class DurableRuns implements Served.RunService {
     return this.#view(id);
   }
 
-  list(page?: Parameters<Served.RunService['list']>[0]): Promise<Served.RunPage> {
-    return this.#shelf.page(page);
+  async list(page?: Parameters<Served.RunService['list']>[0]): Promise<Served.RunPage> {
+    const { runs, next_cursor } = await this.#shelf.page(page);
+    return { runs: runs.map((run) => this.#asSeenHere(run)), next_cursor };
   }
 
   stats(): Served.ServiceStats {
@@ -165,15 +161,30 @@ class DurableRuns implements Served.RunService {
   }
 
   #view(id: string): Served.RunView {
-    const view = this.#shelf.view(id);
-    return view.status === 'queued' && this.#queue.isGoing(id) ? { ...view, status: 'running' } : view;
+    return this.#asSeenHere(this.#shelf.view(id));
+  }
+
+  #asSeenHere<Run extends Served.RunSummary>(run: Run): Run {
+    if (run.status !== 'queued') return run;
+    if (this.#queue.isGoing(run.run_id)) return { ...run, status: 'running' };
+    return this.#isStranded(run.run_id) ? { ...run, status: 'interrupted' } : run;
+  }
+
+  #isActive(id: string): boolean {
+    return this.#shelf.isActive(id) && !this.#isStranded(id);
+  }
+
+  /** Whether an unfinished run waits for a server that offers its program. */
+  #isStranded(id: string): boolean {
+    const { home } = this.workspace;
+    if (this.#queue.has(id) || isRunning(home, id)) return false;
+    return this.#runner.notOffered(id) !== undefined && !inUse(home).runs.has(id);
   }
 
   #repeated(use: KeyUse, entry: KeyEntry | undefined): Started | undefined {
     if (!entry) return undefined;
     if (entry.request === use.request) return { ...summaryOf(this.#view(entry.run_id)), repeated: true };
-    const msg = 'This idempotency key has been used for another request.';
-    throw refusal('idempotency_conflict', msg, 'Give each request a key of its own.');
+    throw keyConflict();
   }
 
   /** The key is taken last, so that it never names a run which no server would go on with. */
@@ -202,7 +213,7 @@ class DurableRuns implements Served.RunService {
   }
 
   /** Queues a paused run with its answer, or else to be cancelled. */
-  async #reopen(id: string, options: ResumeOptions): Promise<void> {
+  async #reopen(id: string, options: ResumeOptions, key?: AnswerKey): Promise<void> {
     this.#requireOpen();
     const claim = claimToServe(this.workspace.home, id);
     if (!claim) throw heldElsewhere(id);
@@ -211,6 +222,7 @@ class DurableRuns implements Served.RunService {
       const [placed] = await checkResume(this.workspace, id, { ...this.#runner.codeOf(id), ...options });
       const order: Order = placed ? { answer: { question: placed[0], value: placed[1] } } : { cancel: true };
       this.#requireOpen();
+      if (order.answer) key?.tie(order.answer);
       this.#shelf.saveOrder(id, order);
       this.#queue.add({ id, claim, lane: laneOf(this.#shelf.ticket<Served.ServedRequest>(id)?.request) });
     } finally {
@@ -233,9 +245,10 @@ class DurableRuns implements Served.RunService {
     });
   }
 
-  /** Takes on a run that has an order, unless a live process has it. */
+  /** Takes on a run that has an order, unless a live process has it or its program is not on offer. */
   #adopt(id: string): boolean {
     this.#requireOpen();
+    if (this.#runner.notOffered(id)) return false;
     const claim = claimToServe(this.workspace.home, id);
     if (!claim) return false;
     try {
@@ -254,7 +267,7 @@ class DurableRuns implements Served.RunService {
   async *#follow(id: string, afterSeq: number, signal?: AbortSignal): AsyncIterable<Served.NumberedEvent> {
     const reader = new EventReader(this.#shelf.fileOf(id, 'events.jsonl'));
     while (!signal?.aborted) {
-      const mayGrow = this.#state !== 'closed' && this.#shelf.isActive(id);
+      const mayGrow = this.#state !== 'closed' && this.#isActive(id);
       const batch = reader.next();
       if (batch) yield* batch.filter(({ seq }) => seq > afterSeq);
       else if (mayGrow) await this.#changes.next(id, signal);

@@ -7,12 +7,13 @@ import type { StoredInput } from '../../core/contracts/run.ts';
 import type { Budget } from '../../core/contracts/settings.ts';
 import { errorFrom, under, type ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { validate } from '../../core/errors/validate.ts';
+import { draftPlan, withoutNullFields } from '../../core/plan/shape.ts';
 import { isObject } from '../../core/values/json.ts';
 import { byName, text, type Shape } from '../../fabric/check-options.ts';
 import { givenJson } from '../../fabric/handlers/to-json.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
 import { refusal } from './refusals.ts';
-import type { ServedRequest } from './service.ts';
+import type { ServedAnswer, ServedRequest } from './service.ts';
 
 const MAX_KEY_CHARS = 255;
 
@@ -39,7 +40,11 @@ export function readRequest({ specs }: Workspace, given: ServedRequest): ServedR
 
 /** Refuses what a request may not ask of a server, and gives the uploads that it names. */
 export function admitRequest({ home, specs }: Workspace, request: ServedRequest): StoredInput[] {
-  const problems = [...strayParts(request), ...raisedCaps(specs.spec.budget, request.budget ?? {})];
+  const problems = [
+    ...strayParts(request),
+    ...malformedPlan(request),
+    ...raisedCaps(specs.spec.budget, request.budget ?? {}),
+  ];
   const inputs = Object.entries(request.inputs ?? {}).flatMap(([name, given]): StoredInput[] => {
     const loc = ['inputs', name];
     const input = typeof given === 'string' ? { id: given } : given;
@@ -74,6 +79,11 @@ function* strayParts(request: ServedRequest): Iterable<ErrorDetail> {
   }
 }
 
+/** Only its form: what its steps name and take is checked in the run, against the data. */
+function malformedPlan({ target }: ServedRequest): Iterable<ErrorDetail> {
+  return isObject(target) ? under(['target'], draftPlan(withoutNullFields(target), 'person').problems) : [];
+}
+
 function* raisedCaps(allowed: Budget, asked: Partial<Budget>): Iterable<ErrorDetail> {
   for (const [name, cap] of Object.entries(asked)) {
     const most = allowed[name as keyof Budget] ?? Infinity;
@@ -89,13 +99,22 @@ function refuse(problems: readonly ErrorDetail[]): void {
 
 /** Each tenant has its own keys. The order of a request's fields means nothing, but that of its inputs does. */
 export function keyUseOf(key: string, request: ServedRequest): KeyUse {
+  return useOf(key, request.tenant, { ...request, inputs: Object.entries(request.inputs ?? {}) });
+}
+
+/** Each run has its own keys for answers. */
+export function answerKeyUseOf(key: string, runId: string, { answer, question }: ServedAnswer): KeyUse {
+  return useOf(key, runId, { answer, question });
+}
+
+function useOf(key: string, scope: string | undefined, request: object): KeyUse {
   if (key === '' || key.length > MAX_KEY_CHARS)
     throw refusal('value_error', `An idempotency key has from 1 to ${MAX_KEY_CHARS} characters.`);
   const sorted = (_: string, value: unknown): unknown =>
     isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   return {
-    hash: sha256(JSON.stringify([request.tenant ?? null, key])),
-    request: sha256(JSON.stringify({ ...request, inputs: Object.entries(request.inputs ?? {}) }, sorted)),
+    hash: sha256(JSON.stringify([scope ?? null, key])),
+    request: sha256(JSON.stringify(request, sorted)),
   };
 }
 

@@ -48,8 +48,19 @@ export class Runner {
 
   /** What going on with a stored run needs of its program. */
   codeOf(id: string): ResumeOptions {
-    const ticket: RunTicket | undefined = this.parts.shelf.ticket(id);
-    return this.parts.launcher.codeFor(ticket?.request.target);
+    const { shelf, launcher } = this.parts;
+    const ticket: RunTicket | undefined = shelf.ticket(id);
+    return launcher.codeFor(ticket?.request.target, shelf.journal(id)?.start.request.target);
+  }
+
+  /** The refusal of a run whose program is not on offer. Any other fault is for its turn to report. */
+  notOffered(id: string): FabricError | undefined {
+    try {
+      this.codeOf(id);
+    } catch (error) {
+      if (FabricError.is(error) && error.details[0]?.type === 'not_offered') return error;
+    }
+    return undefined;
   }
 
   async #advance(id: string, signal: AbortSignal, log: EventLog): Promise<RunResult> {

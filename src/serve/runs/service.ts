@@ -42,7 +42,13 @@ export interface ServedRequest {
   as_of?: string | undefined;
 }
 
-/** An `interrupted` run was started by no server, and its process has died. */
+export interface ServedAnswer {
+  answer: Json;
+  /** The path of the question that it is for. */
+  question?: string | undefined;
+}
+
+/** An `interrupted` run has lost its process, and was started by no server or is not offered by this one. */
 export type ServedStatus = 'queued' | 'running' | 'interrupted' | RunStatus;
 
 export interface RunSummary {
@@ -85,7 +91,7 @@ export interface ServiceStats {
  *
  * - not found: `unknown_run`
  * - conflict: `idempotency_conflict`, `run_finished`, `run_locked`, `run_interrupted`, `not_waiting`,
- *   `already_answered`
+ *   `already_answered`, `not_offered`
  * - too large: `upload_too_large`
  * - try later: `queue_full`, `shutting_down`
  * - any other, such as `unknown_input`, `unknown_component` or `budget_raised`, is a wrong request.
@@ -103,8 +109,12 @@ export interface RunService {
    * An unknown run is refused by the call itself, before any iteration.
    */
   events(id: string, afterSeq?: number, signal?: AbortSignal): AsyncIterable<NumberedEvent>;
-  /** Resolves once the answer is accepted and on disk. The run then goes on. */
-  answer(id: string, given: { answer: Json; question?: string | undefined }): Promise<RunSummary>;
+  /** Resolves once the answer is accepted and on disk. The run then goes on. A repeat with its key does nothing. */
+  answer(
+    id: string,
+    given: ServedAnswer,
+    idempotencyKey?: string,
+  ): Promise<RunSummary & { repeated: boolean }>;
   /** Resolves once the run has stopped. Cancelling twice is no error. */
   cancel(id: string): Promise<RunView>;
   /** Newest first. */

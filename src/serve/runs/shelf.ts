@@ -56,7 +56,7 @@ export class Shelf extends ServedRuns {
   async page({ limit = PAGE_SIZE, cursor }: Parameters<RunService['list']>[0] = {}): Promise<RunPage> {
     if (!Number.isInteger(limit) || limit < 1 || limit > MAX_PAGE_SIZE)
       throw refusal('value_error', `The limit must be a whole number from 1 to ${MAX_PAGE_SIZE}.`);
-    if (cursor !== undefined && !RUN_ID.test(cursor))
+    if (cursor !== undefined && !startOfRun(cursor) && !this.has(cursor))
       throw refusal('value_error', 'This is not a cursor.', "Give the last page's next_cursor.");
     const names = namesIn(join(this.home, 'runs')).filter((name) => cursor === undefined || name < cursor);
     const runs: RunSummary[] = [];

@@ -18,6 +18,11 @@ export interface PoolOptions {
   memoryMb?: number | undefined;
 }
 
+interface PooledFabric extends FabricOptions {
+  /** The files of the workflows on offer. Verifying loads no other. */
+  modules?: readonly string[] | undefined;
+}
+
 export interface Pool {
   /** For `Workspace.delegate`. */
   delegate: (run: DelegatedRun) => Delegate;
@@ -32,8 +37,8 @@ export interface Pool {
  * Threads start when there is work for them, and each loads the fabric for itself. `entry` is their
  * module: a checkout may name the built one, which starts much sooner than the source.
  */
-export function openPool(fabricOptions: FabricOptions, options: PoolOptions = {}, entry?: string): Pool {
-  const { dir, env = process.env, workflows = [] } = fabricOptions;
+export function openPool(fabricOptions: PooledFabric, options: PoolOptions = {}, entry?: string): Pool {
+  const { dir, env = process.env, workflows = [], modules = [] } = fabricOptions;
   const fabric = {
     dir,
     home: homeOf(fabricOptions),
@@ -45,7 +50,7 @@ export function openPool(fabricOptions: FabricOptions, options: PoolOptions = {}
   let runs = 0;
 
   async function auditRun(runId: string, name: keyof Audits, ...args: unknown[]): Promise<unknown> {
-    const task = { kind: 'audit', runId, name, args } as const;
+    const task = { kind: 'audit', runId, name, args, modules } as const;
     const { value } = await scheduler.submit({ task });
     // The host's own workflows are closures, which no thread can be given.
     const needsHost = name === 'verify' && (value as Verification).status === 'missing_code';

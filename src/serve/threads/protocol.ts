@@ -35,6 +35,8 @@ export interface AuditTask {
   runId: string;
   name: keyof Audits;
   args: unknown[];
+  /** The only workflows' modules that it may load. */
+  modules: readonly string[];
 }
 
 export type Order =

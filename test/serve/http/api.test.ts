@@ -152,6 +152,18 @@ test('an offered workflow pauses, and goes on with an answer that fits', async (
   expect((await answer(250)).status).toBe(409);
 });
 
+test('an answer that is sent again with its key is replayed', async () => {
+  const { run_id: id } = (await call('post', '/runs', { target: 'refund', wait: true })).body;
+  const answer = () =>
+    call('post', `/runs/${id}/answer`, { answer: 5, wait: true }, { 'idempotency-key': 'k' });
+  const [first, again] = [await answer(), await answer()];
+  expect([again.body, again.headers.get('idempotent-replayed')]).toEqual([first.body, 'true']);
+});
+
+test('a cursor that no page gave is refused', async () => {
+  expect(refusalOf(await server.get('/runs?cursor=zzz'))).toBe('400 value_error');
+});
+
 test('a full queue answers 429, a quiet stream is kept alive, and a run can be cancelled', async () => {
   const slow = { target: 'echo', params: { ms: 20_000 } };
   const running = (await call('post', '/runs', slow)).body;

@@ -120,7 +120,9 @@ describe('bodies', () => {
     const text = ' '.repeat(limit + 1);
     for (const headers of [{}, { 'content-length': limit + 1 }]) {
       const refused = await post(path, text, headers);
-      expect(refusalOf(refused)).toBe('413 body_too_large');
+      expect(refusalOf(refused)).toBe(
+        path.startsWith('/inputs') ? '413 upload_too_large' : '413 body_too_large',
+      );
       expect(refused.body.message).toContain(`${limit} bytes`);
     }
     expect((await post(path, text.slice(1))).status).not.toBe(413);
@@ -133,6 +135,7 @@ describe('bodies', () => {
     ['{"target":"a","target":"b"}', '400 json_decode'],
     ['{"payload":9007199254740993}', '400 json_decode'],
     ['[]', '400 dict_type'],
+    ['{"target":{}}', '400 missing'],
     ['{"qestion":"Why?"}', '400 extra_forbidden'],
   ])('%.30s is refused', async (text, refusal) => {
     expect(refusalOf(await post('/runs', text))).toBe(refusal);
@@ -194,6 +197,16 @@ describe("the server's paths", () => {
     const inspect = (path) => run({ target: 'source_inspect', params: { source: { type: 'csv', path } } });
     expect((await inspect('open/sales.csv')).status).toBe('ok');
     expect(JSON.stringify(await inspect('open/link.csv'))).toContain('path_not_allowed');
+  }, 30_000);
+
+  test("a caller's path is cut alike, whether or not it is the server's", async () => {
+    const replyTo = async (folder) => [
+      (await server.post('/runs', { target: 'echo', inputs: { data: `${folder}/open/x` } })).body.message,
+      (await run({ target: 'name_file', params: { file: `${folder}/open/x` } })).errors[0].message,
+    ];
+    const right = await replyTo(server.cwd);
+    expect(right[0]).toBe('There is no upload "…/x".');
+    for (const wrong of [`${server.cwd}.old`, '/srv/other']) expect(await replyTo(wrong)).toEqual(right);
   }, 30_000);
 
   test("errors do not name the server's folders, and data is left as it is", async () => {

@@ -34,6 +34,8 @@ describe('requests', () => {
       [{}, 'missing'],
       [{ question: 'Why?', tennant: 'a' }, 'extra_forbidden'],
       [{ target: 'plan.json' }, 'unknown_component'],
+      [{ target: {} }, 'missing,missing'],
+      [{ target: plan(7) }, 'dict_type'],
       [{ target: 'calc', payload: 1 }, 'extra_forbidden'],
       [{ target: 'calc', as_of: 'soon' }, 'value_error'],
       [{ target: 'held', payload: 1, params: { a: 1 } }, 'extra_forbidden'],
@@ -143,14 +145,14 @@ describe('the queue', () => {
     expect((await second.wait(queued.run_id)).steps[0].result.value).toBe(42);
   });
 
-  it('fails a queued run whose program is no longer offered', async () => {
+  it('leaves a queued run whose program is no longer offered', async () => {
     const { open } = await testHome();
     const first = open({ maxRunning: 0 });
     const { run_id: id } = await first.start({ target: 'held' });
     await first.close();
     const second = open({ offers: undefined });
-    expect(problems(await second.wait(id))).toEqual(['unknown_component at target']);
-    expect(story(await eventsOf(second, id))).toEqual(['run_finished failed']);
+    expect(await refusalOf(second.wait(id))).toBe('not_offered');
+    expect(await eventsOf(second, id)).toEqual([]);
   });
 });
 

@@ -201,6 +201,7 @@ export const REFUSALS = {
     'how many penguins have body mass over 4 kg': ['"kg"'],
     'Does body mass not differ by species?': ['"not"'],
     'average body mass over 4000': ['"average"'],
+    'and by island?': ['cannot tell what to compute from "and by island"', 'ask it in full'],
     'average island': ['"island" is a text column'],
     'average body mass excluding female Adelie': ['"excluding"'],
     'average mass of males on Biscoe and females on Dream': ['"sex" twice'],
