@@ -37,7 +37,7 @@ export const DEFAULTS = { port: 8080, maxBodyBytes: 100 << 20, maxJsonBytes: 4 <
 
 const positive = z.int().min(1);
 /** A timer with a longer delay fires at once. */
-const delay = positive.max(2 ** 31 - 1);
+const delay = positive.max(0x7fff_ffff);
 
 export const SERVE_OPTIONS: Shape<ServeOptions> = {
   ...FABRIC_OPTIONS,

@@ -12,6 +12,9 @@ import { Metrics } from './metrics.ts';
 import { openContext } from './open-context.ts';
 import { DEFAULTS, SERVE_OPTIONS, type ServeOptions } from './options.ts';
 
+/** Longer than a proxy's usual minute, so that the server never closes a connection that is about to be used. */
+const IDLE_CONNECTION_MS = 65_000;
+
 export interface Server {
   /** Such as `http://127.0.0.1:8080`, with the port that was really taken. */
   url: string;
@@ -27,7 +30,7 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   const access = accessOf(options, options.env ?? process.env);
   const stopping = new AbortController();
   const metrics = new Metrics();
-  const server = createServer();
+  const server = createServer({ keepAliveTimeout: IDLE_CONNECTION_MS });
   // The port comes first, so that a server which cannot listen takes up no unfinished run.
   const url = await listen(server, access.host, port);
   let context: ServeContext | undefined;
