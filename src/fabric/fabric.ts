@@ -1,5 +1,4 @@
 import { isProgram, stopIfLoading } from '../adapters/code/load-workflows.ts';
-import { findRunId } from '../adapters/store/runs.ts';
 import type { Plan } from '../core/contracts/plan.ts';
 import type { Program } from '../core/contracts/program.ts';
 import type { ProgramResult, RunResult } from '../core/contracts/run.ts';
@@ -14,7 +13,6 @@ import {
 } from './check-options.ts';
 import { findDocument } from './documents/document-ref.ts';
 import type { DocumentOptions } from './documents/open-document.ts';
-import { takeBack } from './engine.ts';
 import { isModuleRef, openProgram } from './programs/open-program.ts';
 import { startProgram, type ProgramOptions } from './programs/start-program.ts';
 import { resumeRun } from './resume-run.ts';
@@ -78,9 +76,7 @@ async function ask(workspace: Workspace, question: string, options: RunOptions):
 async function resume(workspace: Workspace, ref: string, options: ResumeOptions): Promise<RunResult> {
   checkOptions('resume', RESUME_OPTIONS, options);
   refuseOwnModel(workspace, options);
-  const runId = findRunId(workspace.home, ref);
-  const seenOut = runId === undefined ? undefined : await takeBack(workspace, runId, options);
-  return seenOut?.status === 'cancelled' ? seenOut : resumeRun(workspace, ref, options);
+  return resumeRun(workspace, ref, options);
 }
 
 /** An object cannot be sent to a worker, which would call another model in its place. */

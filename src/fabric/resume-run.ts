@@ -15,6 +15,7 @@ import { isList, isObject, own, type Json } from '../core/values/json.ts';
 import { placeAnswer, questionFor } from './answers.ts';
 import { adopt, checkpointAt, isAhead, withCheckpoint } from './checkpoint.ts';
 import { driveRun, versionsOf, workshopOf } from './drive-run.ts';
+import { takeBack } from './engine.ts';
 import { NO_PROGRAM } from './handlers/program-code.ts';
 import { expectArtifacts } from './handlers/restore.ts';
 import { checkChangedCode } from './handlers/same-code.ts';
@@ -56,6 +57,8 @@ export async function resumeRun(
   const bundled = await checkpointAt(workspace, ref);
   const runId = bundled?.id ?? findRunId(home, ref);
   if (runId === undefined) throw unknownRun(ref, home);
+  const seenOut = await takeBack(workspace, runId, options);
+  if (seenOut?.status === 'cancelled') return seenOut;
   const seen = bundled?.journal ?? (options.answer === undefined ? undefined : readRun(home, runId));
   prepareHome(home);
   return withRunLock(home, runId, async (blobs) => {
