@@ -70,8 +70,7 @@ export async function converse<T>(place: Place, exchange: Exchange<T>): Promise<
     ...(json && { json }),
   };
   const opening: Message[] = system ? [{ role: 'system', content: system }] : [];
-  const shown = (text: string): string =>
-    llm.sample_rows > 0 ? text : withoutQuotedCells(text);
+  const shown = (text: string): string => (llm.sample_rows > 0 ? text : withoutQuotedCells(text));
   opening.push({ role: 'user', content: shown(prompt) });
   const refused: string[] = [];
   let correction: Message[] = [];
