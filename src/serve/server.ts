@@ -36,7 +36,7 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   let context: ServeContext | undefined;
   const shutDown = async (): Promise<void> => {
     stopping.abort();
-    await Promise.all([stopListening(server), context?.service.close().finally(() => context?.pool.close())]);
+    await Promise.all([stopListening(server), context && stopWorking(context)]);
   };
   const opening = (async (): Promise<ReturnType<typeof createApp>> => {
     const needsToken = access.token !== undefined;
@@ -83,4 +83,12 @@ function unreadable(error: unknown): Response {
 
 function logFault(error: unknown): void {
   console.error(error);
+}
+
+async function stopWorking({ service, pool }: ServeContext): Promise<void> {
+  try {
+    await service.close();
+  } finally {
+    await pool.close();
+  }
 }
