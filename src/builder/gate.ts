@@ -6,9 +6,9 @@ import {
   type GateCall,
   type GateRule,
 } from '../core/contracts/gate.ts';
-import { validate } from '../core/errors/validate.ts';
 import { checkGateNames } from '../core/plan/gate-names.ts';
 import type { Lowering } from './lowering.ts';
+import { fits } from './options.ts';
 
 interface Rule<S, Action extends GateAction> {
   /** A pure function, or an expression such as `error.status == 429`. */
@@ -38,9 +38,7 @@ const optionsSchema = z.strictObject({
 });
 
 export function lowerGate(options: GateOptions<never>, lowering: Lowering): Gate {
-  const { problems } = validate(optionsSchema, options);
-  for (const { loc, type, msg, hint } of problems) lowering.at(...loc).problem(type, msg, hint);
-  if (problems.length > 0) return {};
+  if (!fits(optionsSchema, options, lowering)) return {};
   const { before = [], after = [], ...settings } = options;
   const lowerAll = (key: string, rules: readonly Rule<never, GateAction>[]): GateRule[] =>
     rules.map((rule, index) => {

@@ -40,8 +40,10 @@ export function checkOf(schema: z.ZodType, subject: Subject, lowering: Lowering)
 
 const PLAIN_TYPES = new Set(['string', 'number', 'boolean', 'null', 'enum', 'literal', 'unknown', 'never']);
 const PLAIN_HOLDERS = new Set(['object', 'array', 'record', 'tuple', 'union', 'optional', 'nullable']);
+/** A text's format may have rules that its name does not tell, such as the protocols of a URL. */
+const CODED_CHECKS = new Set<unknown>(['custom', 'overwrite', 'string_format']);
 
-/** Whether the schema has no refinement, default or transform, which only parsing would apply. */
+/** Whether the schema has no refinement, format, default or transform, which only parsing would apply. */
 export function isAllInJsonSchema(schema: z.ZodType): boolean {
   let isPlain = true;
   z.toJSONSchema(schema, {
@@ -49,7 +51,8 @@ export function isAllInJsonSchema(schema: z.ZodType): boolean {
     unrepresentable: 'any',
     override({ zodSchema }) {
       const { type, checks = [] } = zodSchema._zod.def;
-      const hasCode = checks.some(({ _zod }) => ['custom', 'overwrite'].includes(_zod.def.check));
+      const defs = [zodSchema._zod.def, ...checks.map(({ _zod }) => _zod.def)];
+      const hasCode = defs.some((def) => 'check' in def && CODED_CHECKS.has(def.check));
       if (hasCode || !(PLAIN_TYPES.has(type) || PLAIN_HOLDERS.has(type))) isPlain = false;
     },
   });

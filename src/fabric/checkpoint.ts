@@ -1,9 +1,10 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { isFile } from '../adapters/specs/folders.ts';
 import type { BlobSource, BlobStore } from '../adapters/store/blobs.ts';
 import { writeAtomically } from '../adapters/store/files.ts';
 import { journalFile } from '../adapters/store/home.ts';
-import { listRunIds } from '../adapters/store/runs.ts';
+import { hasJournal } from '../adapters/store/runs.ts';
 import { blobsOf, type RunRecord } from '../adapters/store/run-record.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
 import type { Workspace } from './workspace.ts';
@@ -11,8 +12,7 @@ import type { Workspace } from './workspace.ts';
 /** The run in the bundle that `ref` names, if it names one. */
 export async function checkpointAt({ home, cwd }: Workspace, ref: string): Promise<RunRecord | undefined> {
   const file = resolve(cwd, ref);
-  const isFile = statSync(file, { throwIfNoEntry: false })?.isFile();
-  if (!isFile || ref === 'last' || listRunIds(home).includes(ref)) return undefined;
+  if (!isFile(file) || ref === 'last' || hasJournal(home, ref)) return undefined;
   const { openBundle } = await import('../adapters/store/bundle/read.ts');
   return openBundle(file);
 }

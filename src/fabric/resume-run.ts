@@ -4,7 +4,7 @@ import type { Journal } from '../adapters/store/journal-reader.ts';
 import { JournalWriter } from '../adapters/store/journal-writer.ts';
 import { withRunLock } from '../adapters/store/locks.ts';
 import type { RunRecord } from '../adapters/store/run-record.ts';
-import { findRunId, listRunIds, readRun } from '../adapters/store/runs.ts';
+import { findRunId, hasJournal, readRun } from '../adapters/store/runs.ts';
 import { linkWorkflow } from '../adapters/store/workflow-link.ts';
 import type { Model } from '../core/contracts/model.ts';
 import type { ProgramCode } from '../core/contracts/program.ts';
@@ -57,9 +57,10 @@ export async function resumeRun(
   const bundled = await checkpointAt(workspace, ref);
   const runId = bundled?.id ?? findRunId(home, ref);
   if (runId === undefined) throw unknownRun(ref, home);
+  // Read first, since a turn that is still with an engine may settle the question that the answer is for.
+  const seen = bundled?.journal ?? (options.answer === undefined ? undefined : readRun(home, runId));
   const seenOut = await takeBack(workspace, runId, options);
   if (seenOut?.status === 'cancelled') return seenOut;
-  const seen = bundled?.journal ?? (options.answer === undefined ? undefined : readRun(home, runId));
   prepareHome(home);
   return withRunLock(home, runId, async (blobs) => {
     const checkpoint = bundled && isAhead(home, bundled) ? bundled : undefined;
@@ -140,8 +141,7 @@ async function programOf(
   const { program: given, tools, validators, evals } = options;
   const { target } = start.request;
   if (target.kind !== 'tree' || (!target.code && given === undefined)) return NO_PROGRAM;
-  const ownRunId =
-    checkpoint && !listRunIds(workspace.home).includes(start.run_id) ? undefined : start.run_id;
+  const ownRunId = checkpoint && !hasJournal(workspace.home, start.run_id) ? undefined : start.run_id;
   const namesCode = (given ?? tools ?? validators ?? evals) !== undefined;
   const kept = !namesCode && ownRunId !== undefined && workspace.unfinished.get(ownRunId);
   if (kept) return kept;

@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { hashModule, loadWorkflows, type WorkflowModule } from '../../adapters/code/load-workflows.ts';
+import { isFile } from '../../adapters/specs/folders.ts';
 import { prepareHome } from '../../adapters/store/home.ts';
 import type { Program, ProgramSource } from '../../core/contracts/program.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
@@ -60,10 +60,6 @@ async function withOwnModule(places: Places, program: Program): Promise<OpenProg
   // An application may import in ways that cannot be followed, and its workflow still runs.
   const hash = await hashModule(file).catch(() => undefined);
   return { program, file, source: { module: portable(places, file), ...(hash && { hash }) } };
-}
-
-function isFile(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
 export function portable({ cwd }: Places, file: string): string {

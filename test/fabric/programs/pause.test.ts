@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadFabric, openRun } from 'heddle';
 import { ask as askFor, workflow, z } from 'heddle/builder';
@@ -47,6 +47,18 @@ test('an answer is held to rules that a JSON Schema cannot say', async () => {
   expect((await fabric.resume('last', { answer: 4 })).output).toBe(4);
 });
 
+test.each([z.url({ protocol: /^https$/ }), z.string().url({ protocol: /^https$/ })])(
+  'an answer is held to all of its format (%#)',
+  async (answer) => {
+    const { fabric } = await project();
+    await fabric.run(workflow({ name: 'link' }).step('url', askFor('Where?', { answer })).build());
+    await expect(fabric.resume('last', { answer: 'ftp://example.com' })).rejects.toThrow('does not fit');
+    expect((await fabric.resume('last', { answer: 'https://example.com' })).output).toBe(
+      'https://example.com',
+    );
+  },
+);
+
 const ask = (id) => ({ kind: 'ask', id, question: { value: `${id}?` } });
 
 test('several questions are answered by path, and a program with no code needs none', async () => {
@@ -77,6 +89,26 @@ test('of two who answer at once, the slower does not answer the next question', 
   const ends = await Promise.all([1, 2].map((answer) => refusal(fabric.resume('last', { answer }))));
   expect(ends.filter((end) => end === 'no refusal')).toHaveLength(1);
   expect((await fabric.resume('last')).pending).toMatchObject([{ path: 'b:person' }]);
+});
+
+test('an answer that an engine has taken does not answer the next question when it is repeated', async () => {
+  const { fabric, at, cwd, journalFile } = await project();
+  const paused = await fabric.run(program('two', [ask('a'), ask('b')]));
+  const atFirst = journalOf(cwd, paused);
+  const answered = await fabric.resume('last', { answer: 1 });
+  const atSecond = journalOf(cwd, paused);
+  writeFileSync(journalFile(paused.run_id), atFirst);
+
+  const through = async (carry) =>
+    (await loadFabric({ ...at, engine: { check() {}, carry } })).resume('last', { answer: 1 });
+  await expect(through(() => Promise.reject(new Error('The line broke.')))).rejects.toThrow(
+    'The line broke.',
+  );
+  const seeOut = async () => {
+    writeFileSync(journalFile(paused.run_id), atSecond);
+    return answered;
+  };
+  expect(await refusal(through(seeOut))).toBe('already_answered');
 });
 
 test('a checkpoint goes to another home and back, and is answered once in each', async () => {
