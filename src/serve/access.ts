@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { FabricError } from '../core/errors/fabric-error.ts';
+import { refusal } from './runs/refusals.ts';
 
 export interface AccessOptions {
   /** By default 127.0.0.1. Any but a loopback address needs a token. */
@@ -38,10 +38,10 @@ export function accessOf(options: AccessOptions, env: Readonly<Record<string, st
   const { allowHosts = [], allowOrigins = [], token = env.HEDDLE_TOKEN || undefined } = options;
   const host = bare(options.host ?? '127.0.0.1');
   if (token !== undefined && !/^[!-~]+$/.test(token))
-    throw refuse('value_error', 'The token must be printable ASCII, with no space or line break.');
+    throw refusal('value_error', 'The token must be printable ASCII, with no space or line break.');
   if (token === undefined && !isLoopback(host)) {
     const msg = `${JSON.stringify(host)} is not a loopback address, so serving on it needs a token.`;
-    throw refuse(
+    throw refusal(
       'token_required',
       msg,
       'Set HEDDLE_TOKEN, for example to the output of "openssl rand -hex 32".',
@@ -53,7 +53,7 @@ export function accessOf(options: AccessOptions, env: Readonly<Record<string, st
 function hostName(given: string): string {
   if (/^[\w.:[\]-]+$/.test(given) && URL.canParse(`http://${given}`))
     return bare(new URL(`http://${given}`).hostname);
-  throw refuse(
+  throw refusal(
     'value_error',
     `${JSON.stringify(given)} is not a host's name.`,
     'Write it as heddle.example.com.',
@@ -62,13 +62,9 @@ function hostName(given: string): string {
 
 function originOf(given: string): string {
   if (/^https?:\/\/[\w.:[\]-]+\/?$/i.test(given) && URL.canParse(given)) return new URL(given).origin;
-  throw refuse(
+  throw refusal(
     'value_error',
     `${JSON.stringify(given)} is not an origin.`,
     'Write it as https://heddle.example.com.',
   );
-}
-
-function refuse(type: string, msg: string, hint?: string): FabricError {
-  return FabricError.of('usage', { type, msg, hint });
 }

@@ -1,9 +1,7 @@
 import type { Workspace } from '../fabric/workspace.ts';
 import type { Offers } from './offers.ts';
 import type { RunService } from './runs/service.ts';
-import type { openPool } from './threads/pool.ts';
-
-export type Pool = Awaited<ReturnType<typeof openPool>>;
+import type { Pool } from './threads/pool.ts';
 
 /** What the routes of one server share. Each may throw a FabricError, which the server answers with. */
 export interface ServeContext {

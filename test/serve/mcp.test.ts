@@ -8,6 +8,7 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { openRun } from '../../src/audit/stored-run.ts';
 import { openWorkspace } from '../../src/fabric/workspace.ts';
 import { bounded } from '../../src/serve/mcp/bounded.ts';
+import { confine } from '../../src/serve/mcp/roots.ts';
 import { serveMcp } from '../../src/serve/mcp/server.ts';
 import { plan, problems, SALES, step } from '../support/fabric.ts';
 import { tempFolder } from '../support/files.ts';
@@ -140,4 +141,11 @@ test('a long result is cut to fit, keeps its fields, and says so', () => {
   expect([cut, value.n, value.rows[0]]).toEqual([true, 5000, { row: 0 }]);
   expect(JSON.stringify(value).length).toBeLessThanOrEqual(500);
   expect(bounded(long, 1e6)).toEqual({ value: long });
+});
+
+test("path params keep to a fabric's roots, even if those are the working directory", async () => {
+  const outer = tempFolder({ 'own/fabric.md': '---\nroot: analyst\nroots: [.]\n---\n' });
+  const own = join(outer, 'own');
+  expect(confine(await openWorkspace({ cwd: own, env: {} }), [outer]).specs.roots).toEqual([own]);
+  expect(confine(workspace, [outer]).specs.roots).toEqual([outer]);
 });

@@ -111,6 +111,7 @@ function load({ builtInDir, dir: named, cwd, env }: LoadOptions, cache: ParseCac
     // A declaration with a fault was only partly read.
     servers: settled ? servers : {},
     roots,
+    declaresRoots: settings.roots !== undefined,
     packs,
     skillLocations: skills.locations,
     agentSkills: [...agentSkills.found.values()],

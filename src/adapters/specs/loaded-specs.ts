@@ -43,6 +43,8 @@ export interface LoadedSpecs {
   servers: Record<string, McpServer>;
   /** The absolute folders under which a model's plan may name paths. */
   roots: string[];
+  /** Whether fabric.md lists them. If not, they are the working directory. */
+  declaresRoots: boolean;
   packs: PackLocation[];
   skillLocations: Record<string, SkillLocation>;
   agentSkills: AgentSkill[];

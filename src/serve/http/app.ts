@@ -13,7 +13,7 @@ import { boundJson } from './bodies.ts';
 import type { StreamSettings } from './event-stream.ts';
 import { checkHost, checkOrigin, checkToken, refuseDotSegments } from './guards.ts';
 import { openApiOf } from './openapi.ts';
-import { refusal } from '../runs/refusals.ts';
+import { refusal, shuttingDown } from '../runs/refusals.ts';
 import { statusOf } from './status.ts';
 import { partsOf, type Route } from './route.ts';
 import { runRoutes, uploadRoute } from './run-routes.ts';
@@ -39,13 +39,14 @@ const DEFAULT_HEADERS = {
 export function createApp(context: ServeContext, settings: AppSettings): Hono<Bound> {
   const { access, metrics, maxBodyBytes, maxJsonBytes } = settings;
   const { limits } = context.workspace.specs.spec;
+  const uploadLimit = { bytes: maxBodyBytes, flag: '--max-body' };
   const routes: Route[] = [
     ...serverRoutes(context, metrics, () => openApiOf(routes, context.needsToken)),
-    uploadRoute(context, { bytes: maxBodyBytes, flag: '--max-body' }),
+    uploadRoute(context, uploadLimit),
     ...runRoutes(context, settings),
     ...auditRoutes(context, settings.hidePaths),
   ];
-  const jsonLimit = { bytes: Math.min(maxJsonBytes, maxBodyBytes), flag: '--max-json' };
+  const jsonLimit = maxBodyBytes < maxJsonBytes ? uploadLimit : { bytes: maxJsonBytes, flag: '--max-json' };
   const app = new Hono<Bound>()
     .use(around(context, metrics, routes), checkHost(access), checkOrigin(access))
     .use(access.origins.length > 0 ? sharedWith(access.origins) : (_, next) => next())
@@ -78,7 +79,7 @@ function around(
     const since = performance.now();
     // On Node's response, so that they reach every reply and a route's own win.
     for (const [name, value] of Object.entries(DEFAULT_HEADERS)) c.env.outgoing.setHeader(name, value);
-    if (closing.aborted) throw refusal('shutting_down', 'The server is shutting down.');
+    if (closing.aborted) throw shuttingDown();
     refuseDotSegments(c.env.incoming.url ?? '');
     await next();
     const route = routesAt(c.req.path, routes).find(({ method }) => method === c.req.method.toLowerCase());
@@ -87,7 +88,8 @@ function around(
 }
 
 function sharedWith(origin: string[]): MiddlewareHandler {
-  return cors({ origin, allowMethods: ['GET', 'POST'], exposeHeaders: ['Location', 'Retry-After'] });
+  const exposeHeaders = ['Location', 'Retry-After', 'Idempotent-Replayed'];
+  return cors({ origin, allowMethods: ['GET', 'POST'], exposeHeaders });
 }
 
 /** A browser cannot send a token when it opens the page, which holds no data until it has one. */

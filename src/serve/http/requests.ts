@@ -52,7 +52,7 @@ export const answerHeaders = z.object({
 export const listQuery = z.strictObject({
   limit: z
     .string()
-    .regex(/^([1-9]\d{0,2}|1000)$/, 'Expected a whole number from 1 to 1000.')
+    .regex(/^([1-9]\d?|[1-4]\d\d|500)$/, 'Expected a whole number from 1 to 500.')
     .optional(),
   cursor: name.optional().describe('The next_cursor of the page before.'),
 });

@@ -30,13 +30,12 @@ export function commonRoots(ours: readonly string[], theirs: readonly string[]):
 /** Holds a component's path params to `roots` too, and to the fabric's own if it declares any. */
 export function confine(workspace: Workspace, roots: readonly string[]): Confined {
   const { specs, cwd } = workspace;
-  const isDeclared = specs.roots.some((root) => root !== cwd);
   const isInside = roots.some((root) => isUnder(root, realPath(cwd)));
   return {
     ...workspace,
     roots,
     cwd: isInside ? cwd : (roots[0] ?? cwd),
-    specs: { ...specs, roots: isDeclared ? commonRoots(roots, specs.roots) : [...roots] },
+    specs: { ...specs, roots: specs.declaresRoots ? commonRoots(roots, specs.roots) : [...roots] },
   };
 }
 

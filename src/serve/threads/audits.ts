@@ -1,16 +1,14 @@
 import type { Exported } from '../../audit/bundle/exported.ts';
-import type { Trace } from '../../audit/trace/trace.ts';
 import type { Verification, VerifyOptions } from '../../audit/verify/verification.ts';
 import type { Why } from '../../audit/why/why.ts';
 import { openRun } from '../../audit/stored-run.ts';
 import { openWorkspace, type FabricOptions } from '../../fabric/workspace.ts';
 
-/** What a thread can be asked about a stored run: the methods of `StoredRun` whose results are plain data. */
+/** What a thread can be asked about a stored run: methods of `StoredRun`, whose results are plain data. */
 export interface Audits {
   why(numberOrReference: string | number): Promise<Why>;
   verify(options?: { head?: string | undefined }): Promise<Verification>;
   report(): Promise<string>;
-  trace(): Promise<Trace>;
   export(file: string): Promise<Exported>;
 }
 
