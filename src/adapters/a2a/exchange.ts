@@ -39,7 +39,7 @@ export async function exchange(given: Exchange): Promise<RemoteReply> {
   const token = tokenOf(given);
   const hide = (text: string): string => redactor(token ? [token] : []).text(text);
   try {
-    return mapTexts(await withinTime(given, token), hide);
+    return mapTexts(await withinTime(given, token), hide, hide);
   } catch (error) {
     if (FabricError.is(error)) throw FabricError.fromReport(mapTexts(error.toJSON(), hide));
     throw remoteFault(

@@ -13,6 +13,7 @@ import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { RESULT_LOST } from '../../core/runtime/calls.ts';
 import { isObject, type Json, type JsonObject } from '../../core/values/json.ts';
 import { HEDDLE_VERSION } from '../code/installation.ts';
+import { mapTexts } from '../models/redact.ts';
 import type { McpServer } from '../specs/mcp-servers.ts';
 import { linkTo, type Link } from './link.ts';
 import { complaintOf, valueOf } from './results.ts';
@@ -43,6 +44,7 @@ export class Connection {
   readonly #client = new Client({ name: 'heddle', version: HEDDLE_VERSION });
   readonly #link: Link;
   readonly #timeout: number;
+  readonly #hide: (text: string) => string;
   readonly #ready: Promise<void>;
   readonly #ended: Promise<void>;
   #closing: Promise<void> | undefined;
@@ -51,6 +53,7 @@ export class Connection {
 
   constructor(private readonly server: McpServer) {
     this.#timeout = 1000 * (server.timeout_s ?? DEFAULT_TIMEOUT_S);
+    this.#hide = hiderOf(server);
     this.#link = linkTo(server, (error) => {
       this.#brokenBy ??= error;
       void this.close();
@@ -156,26 +159,9 @@ export class Connection {
   #kept(value: Json, type: string, what: string): Json {
     const { name, max_result_bytes: limit = DEFAULT_RESULT_BYTES } = this.server;
     const bytes = Buffer.byteLength(JSON.stringify(value));
-    if (bytes <= limit) return this.#hideIn(value);
+    if (bytes <= limit) return mapTexts(value, this.#hide, this.#hide);
     const hint = `Ask for less, or raise mcp_servers.${name}.max_result_bytes.`;
     throw this.#error(type, `sent ${bytes} bytes as ${what}, and at most ${limit} are kept.`, hint);
-  }
-
-  #hideIn(value: Json): Json {
-    if (typeof value === 'string') return this.#hide(value);
-    if (Array.isArray(value)) return value.map((item: Json) => this.#hideIn(item));
-    if (!isObject(value)) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [this.#hide(key), this.#hideIn(item)]),
-    );
-  }
-
-  #hide(text: string): string {
-    return Object.entries(this.server.variables).reduce(
-      (rest, [name, secret = '']) =>
-        secret.length < MIN_SECRET_CHARS ? rest : rest.replaceAll(secret, `[${name}]`),
-      text,
-    );
   }
 
   #error(type: string, what: string, hint?: string): FabricError {
@@ -189,4 +175,13 @@ async function within(ms: number, work: Promise<unknown>): Promise<void> {
   const timer = new AbortController();
   await Promise.race([work, sleep(ms, undefined, { signal: timer.signal })]).catch(() => undefined);
   timer.abort();
+}
+
+/** The longest secret goes first, since it may hold another. A header's value is sent trimmed. */
+function hiderOf({ variables }: McpServer): (text: string) => string {
+  const secrets = Object.entries(variables)
+    .map(([name, value = '']) => ({ name, secret: value.trim() }))
+    .filter(({ secret }) => secret.length >= MIN_SECRET_CHARS)
+    .sort((a, b) => b.secret.length - a.secret.length);
+  return (text) => secrets.reduce((rest, { name, secret }) => rest.replaceAll(secret, `[${name}]`), text);
 }

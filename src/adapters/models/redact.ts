@@ -66,9 +66,16 @@ function masker(secrets: string[], before = '', after = ''): (text: string) => s
   return (text) => text.replace(pattern, MASK);
 }
 
-export function mapTexts<T>(value: T, change: (text: string) => string): T {
+/** Give `changeKey` for data whose keys an outsider chose. */
+export function mapTexts<T>(
+  value: T,
+  change: (text: string) => string,
+  changeKey = (key: string): string => key,
+): T {
   if (typeof value === 'string') return change(value) as T;
-  if (isList(value)) return value.map((item) => mapTexts(item, change)) as T;
+  if (isList(value)) return value.map((item) => mapTexts(item, change, changeKey)) as T;
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)])) as T;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [changeKey(key), mapTexts(item, change, changeKey)]),
+  ) as T;
 }

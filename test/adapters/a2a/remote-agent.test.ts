@@ -156,6 +156,33 @@ describe('a remote agent', () => {
     expect(far.calls[1].message.messageId).not.toBe(far.calls[0].message.messageId);
   });
 
+  it('sends the same answer to two questions as two messages', async () => {
+    const asking = task('INPUT_REQUIRED', {}, [{ text: 'Go on?' }]);
+    const far = await mockAgent([asking, asking, done({ text: 'Fine.' })]);
+    const fabric = await fabricWith(far);
+    const { run_id: id } = await fabric.ask('How many?');
+    await fabric.resume(id, { answer: 'Yes' });
+    expect((await fabric.resume(id, { answer: 'Yes' })).status).toBe('ok');
+    expect(new Set(far.calls.map(({ message }) => message.messageId)).size).toBe(3);
+  });
+
+  it.each([
+    ['as new messages if the task failed', task('FAILED'), [0, 1, 2, 3]],
+    ['under the same ids if the outcome is unknown', 500, [0, 1, 0, 1]],
+  ])('retries a question and its answer %s', async (_, ending, firstUses) => {
+    const asking = task('INPUT_REQUIRED', {}, [{ text: 'Go on?' }]);
+    const far = await mockAgent([asking, ending, asking, done({ text: 'Fine.' })]);
+    const flow = workflow({ name: 'again' })
+      .step('far', delegate('far', { instruction: 'Go.' }), { retry: { attempts: 2, backoffMs: 0 } })
+      .build();
+    const fabric = await fabricWith(far);
+    const { run_id: id } = await fabric.run(flow);
+    await fabric.resume(id, { answer: 'Yes' });
+    expect((await fabric.resume(id, { answer: 'Yes' })).status).toBe('ok');
+    const ids = far.calls.map(({ message }) => message.messageId);
+    expect(ids.map((one) => ids.indexOf(one))).toEqual(firstUses);
+  });
+
   it('has its task cancelled when time is up', async () => {
     const clock = new AbortController();
     const timeout = vi.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(clock.signal);
@@ -182,7 +209,7 @@ describe('a remote agent', () => {
 
 describe("a remote agent's token", () => {
   it('is sent, and is not recorded even when it is echoed', async () => {
-    const far = await mockAgent([done({ text: `You sent ${TOKEN}` })]);
+    const far = await mockAgent([done({ text: `You sent ${TOKEN}` }, { data: { [TOKEN]: true } })]);
     const fabric = await fabricWith(far, { token_env: 'FAR_TOKEN' });
     expect((await fabric.ask('Hello')).answer.text).toBe('You sent [redacted]');
     expect(far.tokens).toEqual([`Bearer ${TOKEN}`, `Bearer ${TOKEN}`]);

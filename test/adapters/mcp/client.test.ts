@@ -16,6 +16,7 @@ import { tempFolder } from '../../support/files.ts';
 import { shopServer } from './shop-server.js';
 
 const TOKEN = 'a-made-up-token';
+const DSN = `db://${TOKEN}:a-password@db`;
 const PROGRAM = fileURLToPath(new URL('shop-server.js', import.meta.url));
 const CLERK = `---
 kind: llm
@@ -47,7 +48,12 @@ beforeAll(async () => {
   const url = `http://127.0.0.1:${http.address().port}/mcp`;
   const shop = { url, token_env: 'SHOP_TOKEN' };
   const servers = {
-    shop: { ...shop, max_result_bytes: 5000, open_to_components: ['orders.list'] },
+    shop: {
+      ...shop,
+      header_env: { 'X-Dsn': 'SHOP_DSN' },
+      max_result_bytes: 5000,
+      open_to_components: ['orders.list'],
+    },
     hasty: { ...shop, timeout_s: 0.2 },
     stranger: { url },
     keyless: { url, token_env: 'UNSET_TOKEN' },
@@ -64,7 +70,8 @@ beforeAll(async () => {
     'fabric.md': `---\n${JSON.stringify({ root: 'clerk', mcp_servers: servers })}\n---\n`,
     'agents/clerk/AGENT.md': CLERK,
   };
-  fabric = await testFabric(files, { SHOP_TOKEN: TOKEN, OTHER: 'x' }, (done) => cleanups.push(done));
+  const env = { SHOP_TOKEN: TOKEN, SHOP_DSN: `${DSN}\n`, OTHER: 'x' };
+  fabric = await testFabric(files, env, (done) => cleanups.push(done));
 });
 beforeEach(() => void heard.splice(0));
 afterAll(async () => {
@@ -174,6 +181,7 @@ describe('a step', () => {
     ['say', { text: '{"a": [1]}' }, { a: [1] }],
     ['say', { text: '{"id": 9007199254740993}' }, '{"id": 9007199254740993}'],
     ['say', { text: `key ${TOKEN}` }, 'key [SHOP_TOKEN]'],
+    ['say', { text: `{"${DSN}": "${DSN}"}` }, { '[SHOP_DSN]': '[SHOP_DSN]' }],
     ['photo', {}, ['A shelf', { type: 'image', media_type: 'image/png', bytes: 3, left_out: true }]],
   ])('reads the result of %s %j', async (name, args, output) => {
     expect((await callOnce('shop', name, args)).output).toEqual(output);
