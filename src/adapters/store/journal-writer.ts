@@ -46,14 +46,7 @@ export class JournalWriter {
   }
 
   append(entry: Entry): void {
-    let text = JSON.stringify(entry);
-    // The first line always stays readable, since it says which format the rest is in.
-    if (text.length > MAX_LINE_CHARS && entry.type !== 'start') {
-      text = JSON.stringify({
-        type: 'blob',
-        hash: this.blobs.put([Buffer.from(text)]),
-      } satisfies SpilledEntry);
-    }
+    const text = entryText(entry, this.blobs);
     this.#head = chainHash(this.#head, text);
     this.#pending += formatLine(this.#head, text);
     if (this.#pending.length > MAX_PENDING_CHARS) this.flush();
@@ -96,4 +89,12 @@ export class JournalWriter {
       closeSync(this.#descriptor);
     }
   }
+}
+
+/** What an entry's line holds: the entry, or if that is too long the hash of a blob that is stored here. */
+export function entryText(entry: Entry, blobs: BlobStore): string {
+  const text = JSON.stringify(entry);
+  // The first line always stays readable, since it says which format the rest is in.
+  if (text.length <= MAX_LINE_CHARS || entry.type === 'start') return text;
+  return JSON.stringify({ type: 'blob', hash: blobs.put([Buffer.from(text)]) } satisfies SpilledEntry);
 }

@@ -1,11 +1,10 @@
 import { closeSync, fdatasyncSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import type { BlobStore } from '../../adapters/store/blobs.ts';
 import { writing } from '../../adapters/store/files.ts';
-import { chainHash, formatLine, type Entry, type SpilledEntry } from '../../adapters/store/journal-format.ts';
+import { chainHash, formatLine, type Entry } from '../../adapters/store/journal-format.ts';
+import { entryText } from '../../adapters/store/journal-writer.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import type { Position } from '../protocol.ts';
-
-const MAX_LINE_CHARS = 1 << 20;
 
 /**
  * The lines follow from `after` and `entries` alone, and are written at that very place. So a repeat,
@@ -19,7 +18,7 @@ export function appendAt(
 ): Position {
   let { head } = after;
   const lines = entries.map((entry) => {
-    const text = textOf(entry, blobs);
+    const text = entryText(entry, blobs);
     head = chainHash(head, text);
     return formatLine(head, text);
   });
@@ -42,12 +41,6 @@ export function appendAt(
     }
   });
   return { head, size: after.size + bytes.length };
-}
-
-function textOf(entry: Entry, blobs: BlobStore): string {
-  const text = JSON.stringify(entry);
-  if (text.length <= MAX_LINE_CHARS) return text;
-  return JSON.stringify({ type: 'blob', hash: blobs.put([Buffer.from(text)]) } satisfies SpilledEntry);
 }
 
 /** Whether the file reaches `offset`, and whatever it has from there is the start of `bytes`. */
