@@ -12,7 +12,7 @@ const LAYERS = [
     'context',
     'agents',
   ].map((name) => `core/${name}`),
-  ...['specs', 'code', 'models', 'store', 'a2a', 'telemetry'].map((name) => `adapters/${name}`),
+  ...['specs', 'code', 'models', 'store', 'a2a', 'mcp', 'telemetry'].map((name) => `adapters/${name}`),
   'builder',
   'formats',
   'fabric',
