@@ -13,7 +13,7 @@ export async function recallFacts(shelf: Shelf, { place }: MemorySite): Promise<
   return { ...NOTHING, text, sources: { [id]: source } };
 }
 
-/** The reply is already given, so a failure here is only a warning. */
+/** The reply is already given, so it is only a warning if the model gives no facts. */
 export async function extractFacts(shelf: Shelf, reply: string, site: MemorySite): Promise<void> {
   const { place, prompt } = site;
   const { values: known } = required(await perform(place, 'recall', { shelf }));

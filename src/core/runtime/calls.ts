@@ -19,9 +19,11 @@ export async function performTool(place: Place, name: string, args: Json): Promi
 }
 
 export async function performFunction(place: Place, request: RequestOf<'function'>): Promise<Outcome<Json>> {
-  const { frame } = place;
-  const step = frame.earlierCall(fingerprint(request), `${frame.path}:function`);
-  return noted(await perform(place, 'function', { ...request, ...(step && { step }) }), request.name, place);
+  const { run, frame, interrupts } = place;
+  const path = frame.effect('function');
+  const step = frame.earlierCall(fingerprint(request), path);
+  const effect = { path, kind: 'function' as const, request: { ...request, ...(step && { step }) } };
+  return noted(await run.port.perform(effect, interrupts), request.name, place);
 }
 
 /** What a failed call may have left in the world is said whatever becomes of its failure. */

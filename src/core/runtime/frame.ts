@@ -21,7 +21,7 @@ export class Frame {
   #role = '';
   /** The whole run's calls that were not undone: by role and arguments, the path that names each one's key. */
   #standing = new Map<string, string>();
-  #call: string | undefined;
+  readonly #calls = new Set<string>();
 
   constructor(readonly path = '') {}
 
@@ -34,22 +34,24 @@ export class Frame {
     return this.#add(`[${index}]`, `[${index}]`);
   }
 
-  /** The frames made from now on repeat those made so far. */
+  /** The frames and calls made from now on repeat those made so far. */
   startAgain(): void {
     this.#usesInAttempt.clear();
   }
 
   /** The path of the same call in an earlier attempt, unless that was undone. With none, `path` is noted. */
   earlierCall(call: string, path: string): string | undefined {
-    this.#call = this.#role + call;
-    const earlier = this.#standing.get(this.#call);
-    if (earlier === undefined) this.#standing.set(this.#call, path);
+    // A conversation may say the same thing twice, and the second time is a call of its own.
+    const known = this.#role + counted(call, this.#usesInAttempt);
+    this.#calls.add(known);
+    const earlier = this.#standing.get(known);
+    if (earlier === undefined) this.#standing.set(known, path);
     return earlier;
   }
 
   /** The calls here and below were undone, so to make one again is new work. */
   forgetCalls(): void {
-    for (const frame of this.all()) if (frame.#call) this.#standing.delete(frame.#call);
+    for (const frame of this.all()) for (const call of frame.#calls) this.#standing.delete(call);
   }
 
   /** The path of the next effect of this name here. */

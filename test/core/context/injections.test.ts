@@ -209,3 +209,13 @@ test('the builder reports every faulty injection at once', () => {
   );
   expect(() => flowOf(llm({ context }))).toThrow(expect.objectContaining({ details }));
 });
+
+test('a call never takes the name of something in the context', async () => {
+  const step = agent({ context: [fact('track_1', { status: 'early' })], tools: [toolNamed('track')] });
+  const { result } = await run(step, [
+    call('track'),
+    'First {{track_1.result.status}}, then {{track_2.result.status}}.',
+  ]);
+
+  expect(result.output).toBe('First early, then late.');
+});

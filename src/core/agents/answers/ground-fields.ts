@@ -31,13 +31,17 @@ export function groundFields(
     if (CODE_FIELDS.has(String(loc.at(-1)))) return field;
     if (isList(field)) return field.map((item, index) => ground(item, [...loc, index]));
     if (isObject(field)) return mapValues(field, (item, key) => ground(item, [...loc, key]));
-    if (field === null || typeof field === 'boolean' || isCopied(field, evidence.quotable)) return field;
-    const grounded = (evidence.lenient ? fillAnswer : groundAnswer)(String(field), evidence);
+    if (field === null || typeof field === 'boolean') return field;
+    // A prompt may spell out the reference to write, so a copy is filled in too, where it can be.
+    const isCopy = isCopied(field, evidence.quotable);
+    const isLenient = evidence.lenient || isCopy;
+    const grounded = (isLenient ? fillAnswer : groundAnswer)(String(field), evidence);
+    if (isCopy && grounded.problems.length > 0) return field;
     problems.push(...under(loc, grounded.problems));
     if (typeof field === 'number') return field;
     const { text, claims } = grounded.answer;
     const [claim] = claims;
-    if (claim?.text !== text || !wantsNumber(loc) || (evidence.lenient && !claim.ref)) return text;
+    if (claim?.text !== text || !wantsNumber(loc) || (isLenient && !claim.ref)) return text;
     const { path, at: from, basis } = claim;
     if (path && from) origins.push({ at: ['result', ...loc], path, from, basis });
     return claim.value;

@@ -15,6 +15,7 @@ import { withoutRawRows, type Reported } from '../answers/citable.ts';
 import { namesAround } from '../answers/evidence.ts';
 import type { Grounds } from '../answers/ground-fields.ts';
 import { describeSchema, formatFor } from '../answers/output-schema.ts';
+import { callModel } from '../call-model.ts';
 import { converse, type Tuning, type Verdict } from '../converse.ts';
 import { callThroughGate } from '../gate.ts';
 import { describeInputs } from '../prompts/inputs.ts';
@@ -250,7 +251,7 @@ class ToolLoop {
 
   /** A memory's own call, such as for a summary. */
   async #complete(messages: Message[]): Promise<Outcome<string>> {
-    const { place, resolver } = this.execution;
+    const { place } = this.execution;
     return converse(place, {
       purpose: 'prompt',
       tuning: { model: this.task.model },
@@ -262,7 +263,7 @@ class ToolLoop {
           messages: [...messages, ...request.messages.slice(1)],
           reveal: 'nothing' as const,
         };
-        return callThroughGate(place, 'prompt', own, undefined, resolver.scope);
+        return callModel(place, 'prompt', own);
       },
       judge: readTextReply,
     });

@@ -141,7 +141,10 @@ export class Rounds {
   #nextId(tool: string): string {
     const name = tool.replace(/\W/g, '_').replace(/^(?=\d)/, '_');
     let count = (this.#uses.get(name) ?? 0) + 1;
-    while (this.parts.findings.holds(`${name}_${count}`)) count++;
+    const { findings, context } = this.parts;
+    const isTaken = (id: string): boolean =>
+      findings.holds(id) || Object.hasOwn(context.evidence.sources, id);
+    while (isTaken(`${name}_${count}`)) count++;
     this.#uses.set(name, count);
     return `${name}_${count}`;
   }

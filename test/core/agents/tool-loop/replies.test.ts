@@ -223,3 +223,12 @@ test('a gate moves a failing call to another alias', async () => {
 
   expect(result.output).toBe('Fine.');
 });
+
+test('a reference that the prompt spells out is filled in, and other copied braces stay', async () => {
+  const mean = '{{avg.result.values.mean}}';
+  const prompt = { value: `Give ${mean} as the mean and as a note, and keep {{avg.name}} as the label.` };
+  const nodes = [AVERAGE, modelNode({ prompt, cite: ['avg'], output: NUMBERS })];
+  const { result } = await runTask(fabric, nodes, [{ mean, note: mean, label: '{{avg.name}}' }]);
+
+  expect(result.output).toEqual({ mean: 11.5, note: '11.5', label: '{{avg.name}}' });
+});
