@@ -22,6 +22,7 @@ export function lowerChart(chart: Chart, host: FormatHost, options: FormatOption
   const summing = {
     output: outputPath(chart),
     inputs: inputPaths(chart),
+    declared: Object.keys(workflow.input),
     roles: Object.keys(structure.roles),
     ...votesBehindOutput(chart),
   };

@@ -1,7 +1,8 @@
 import type { State } from '../../core/contracts/program.ts';
-import { isList, type Json } from '../../core/values/json.ts';
+import { suggest } from '../../core/errors/suggest.ts';
+import { isList, isObject, type Json } from '../../core/values/json.ts';
 import { isSplit, NO_MAJORITY } from './aggregate.ts';
-import { lookUp, missing } from './references.ts';
+import { keysOf, lookUp, missing } from './references.ts';
 import { asText, isReply, repliesIn, SELF_REPORTED, workerIn, type Reply, type Worker } from './reply.ts';
 
 export type ChartResult = {
@@ -17,8 +18,17 @@ export type ChartResult = {
   warnings: string[];
 };
 
-/** `output` and `inputs` are paths. `votes` is the node of whose results the output is the majority. */
-export type Summing = { output: string; inputs: string[]; roles: string[]; votes?: string };
+/**
+ * `output` and `inputs` are paths, and `declared` names the chart's inputs.
+ * `votes` is the node of whose results the output is the majority.
+ */
+export type Summing = {
+  output: string;
+  inputs: string[];
+  declared: string[];
+  roles: string[];
+  votes?: string;
+};
 
 /** The replies so far, in order. What an aggregate made of them is not counted again. */
 export function repliesSoFar(state: State): Reply[] {
@@ -27,7 +37,8 @@ export function repliesSoFar(state: State): Reply[] {
   return replies.filter((reply) => !('aggregated' in reply));
 }
 
-export function sumUp(state: State, { output: path, inputs, roles, votes }: Summing): ChartResult {
+export function sumUp(state: State, summing: Summing): ChartResult {
+  const { output: path, inputs, roles, votes } = summing;
   const output = lookUp(state, path) ?? null;
   const replies = repliesSoFar(state);
   const workers = replies.flatMap((reply) => [...(reply.consulted ?? []), reply]);
@@ -47,8 +58,21 @@ export function sumUp(state: State, { output: path, inputs, roles, votes }: Summ
     agents_used: [...used.values()],
     confidence,
     confidence_sources: sources,
-    warnings: [...replies.flatMap(({ warnings = [] }) => warnings), ...missing(state, [...inputs, path])],
+    warnings: [
+      ...replies.flatMap(({ warnings = [] }) => warnings),
+      ...missing(state, [...inputs, path]),
+      ...strayInputs(state, summing),
+    ],
   };
+}
+
+/** A misspelt input would otherwise leave the default in force in silence. */
+function strayInputs({ payload }: State, { inputs, declared }: Summing): string[] {
+  if (declared.length === 0 || !isObject(payload)) return [];
+  const known = new Set([...declared, ...inputs.map((path) => keysOf(path)[1])]);
+  return Object.keys(payload)
+    .filter((name) => !known.has(name))
+    .map((name) => `The chart declares no input "${name}". ${suggest(name, declared)}`);
 }
 
 /** The mean is marked as quoted, like the figures that it is made of, so the words say where those came from. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Json } from '../../core/values/json.ts';
 
-export const METHODS = ['consensus', 'majority', 'merge', 'best', 'all'] as const;
+const METHODS = ['consensus', 'majority', 'merge', 'best', 'all'] as const;
 export type Method = (typeof METHODS)[number];
 
 export type Step =

@@ -4,7 +4,7 @@ import type { ChartLowering } from './lowering.ts';
 import type { Worker } from './reply.ts';
 import type { Role } from './schema.ts';
 
-export const MODEL = 'model';
+const MODEL = 'model';
 
 type Team = Pick<ChartLowering, 'chart' | 'host'>;
 

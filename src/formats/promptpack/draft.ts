@@ -3,6 +3,7 @@ import type { PlanNode } from '../../core/contracts/plan-tree.ts';
 import type { ToolFunction } from '../../core/contracts/program.ts';
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { RESERVED_IDS } from '../../core/plan/tree-parts.ts';
+import { own } from '../../core/values/json.ts';
 import { sessionEvals } from './checks/lower.ts';
 import type { Entry } from './entry.ts';
 import type { PackLowering } from './lowering.ts';
@@ -85,13 +86,14 @@ export class Draft {
   }
 
   #stateOf({ kind, key }: Entry): string | undefined {
-    if (kind === 'agent') return this.source.pack.agents!.members[key]!.state;
+    if (kind === 'agent') return own(this.source.pack.agents!.members, key)?.state;
     return kind === 'state' ? key : undefined;
   }
 
   #lowering(level: number): PackLowering {
     return {
       ...this.source,
+      isDelegated: level > 0,
       useTool: (name, fn) => void this.tools.set(name, fn),
       useComponent: () => void (this.hasComponents = true),
       report: (problem) => void this.problems.push(problem),

@@ -8,7 +8,7 @@ import { chooseEntry, defaultEntry, entriesOf } from './entry.ts';
 import { functions } from './functions.ts';
 import { admitPayload } from './prompts/admit.ts';
 import type { Pack } from './schema.ts';
-import { workflowBudget } from './workflow/lower.ts';
+import { workflowBudget } from './workflow/rules.ts';
 
 /** The program for the chosen prompt, agent or state. Throws all that keeps it from running. */
 export function lowerPack(pack: Pack, host: FormatHost, options: FormatOptions): Program {

@@ -10,6 +10,8 @@ export interface PackLowering {
   pack: Pack;
   host: FormatHost;
   options: FormatOptions;
+  /** Whether the message is the query of a model that delegated, and not the user's. */
+  isDelegated: boolean;
   /** Adds a function to the program's tools, for a `tool` node of that name. */
   useTool(name: string, fn: ToolFunction): void;
   /** Notes that a component is bound, which may read the run's inputs. */

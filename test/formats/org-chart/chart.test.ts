@@ -147,3 +147,10 @@ test('a split vote says so, and the footer says what its mean rests on', async (
   expect(warnings.join()).toContain('no majority');
   expect(method.join()).not.toContain('worked out on the way');
 });
+
+test('a misspelt input does not leave the default in force in silence', async () => {
+  const workflow = { input: { measure: { type: 'string', default: 'mass' } } };
+  const params = { mesure: 'length' };
+  const { warnings } = await run([assign('hand', '${input.measure}')], taskOf, { workflow, params });
+  expect(warnings).toEqual(['The chart declares no input "mesure". Did you mean "measure"?']);
+});

@@ -1,7 +1,8 @@
 import type { State } from '../../../core/contracts/program.ts';
-import { SELF_REPORTED, workerIn, type Reply, type Worker } from '../reply.ts';
+import { valueAt } from '../../../core/values/json.ts';
+import { dataOf, SELF_REPORTED, workerIn, type Reply, type Worker } from '../reply.ts';
 import { actionFor, nameOfSignal, weakest, type Signal, type Thresholds } from './policy.ts';
-import { readVerdict } from './verdict.ts';
+import { readVerdict, scoreOf } from './verdict.ts';
 
 /** Where an oracle's signal is found: in a tool's result, in a reviewer's reply, or already in the plan. */
 export type Source = { tool: string; source: string } | { review: string; by: string } | { signal: Signal };
@@ -66,7 +67,10 @@ function signalOf(source: Source, state: State): Signal {
   const label = { source: 'reviewer', by: source.by };
   const review = state[source.review] as Reply | null;
   if (!review) return { ...label, score: null, detail: 'The reviewer failed to reply.' };
-  const { score, feedback } = readVerdict(review.text);
+  const { verdict, stated, score, feedback } = readVerdict(review.text);
+  // The confidence of a refusal in JSON is no score for the work.
+  if (!verdict && valueAt(dataOf(review), ['approved']) === false)
+    return { ...label, score: scoreOf('reject', stated), detail: feedback };
   return { ...label, score, detail: score === null ? 'The reviewer gave no verdict.' : feedback };
 }
 

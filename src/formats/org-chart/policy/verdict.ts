@@ -45,9 +45,13 @@ export function readVerdict(text: string): Verdict {
   const word = unclear ? undefined : last?.[1]?.toLowerCase();
   const verdict = word === 'accept' ? 'approve' : ((word as Decision | undefined) ?? null);
   const stated = statedIn(plain);
-  const score = verdict ? Math.min(stated ?? SCORES[verdict].unstated, SCORES[verdict].most) : stated;
+  const score = verdict ? scoreOf(verdict, stated) : stated;
   const kept = text.split('\n').filter((line) => !isMarker(line));
   return { verdict, unclear, stated, score: unclear ? null : score, feedback: kept.join('\n').trim() };
+}
+
+export function scoreOf(verdict: Decision, stated: number | null): number {
+  return Math.min(stated ?? SCORES[verdict].unstated, SCORES[verdict].most);
 }
 
 /** Sends a reviewer's reply back if its verdict is none of the choices. */

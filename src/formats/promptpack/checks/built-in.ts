@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { checkAgainst, lintSchema } from '../../../core/json-schema/check-against.ts';
 import { count } from '../../../core/grounding/count.ts';
-import { valueAt, type Json, type JsonObject } from '../../../core/values/json.ts';
+import { valueAt, type JsonObject } from '../../../core/values/json.ts';
+import { parsed } from '../prompts/render.ts';
+import { toolName } from '../prompts/tools.ts';
 import { byCode, byModel, type CheckType, type Verdict } from './check-type.ts';
 import { personalDataIn } from './personal-data.ts';
 import {
@@ -74,14 +76,6 @@ function excluding(mode: MatchMode): CheckType {
   });
 }
 
-function parse(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
-}
-
 const jsonSchema = z.looseObject({}).superRefine((schema, context) => {
   for (const { loc, msg } of lintSchema(schema as JsonObject))
     context.addIssue({ code: 'custom', path: [...loc], message: msg });
@@ -112,7 +106,7 @@ const fields = byCode({
   params: z.object({ fields: NAMES }),
   aliases: { required_fields: 'fields' },
   run({ text }, params) {
-    const value = parse(text);
+    const value = parsed(text);
     const isFound = (field: string): boolean =>
       value === undefined
         ? hasPhrase(fold(text), fold(field))
@@ -180,14 +174,14 @@ export const BUILT_IN: Readonly<Record<string, CheckType>> = {
   }),
   json_valid: byCode({
     params: z.object({}),
-    run: ({ text }) => (parse(text) === undefined ? NOT_JSON : verdict(true, 'It is JSON.')),
+    run: ({ text }) => (parsed(text) === undefined ? NOT_JSON : verdict(true, 'It is JSON.')),
   }),
   json_schema: byCode({
     params: z.object({
       schema: jsonSchema,
     }),
     run({ text }, { schema }) {
-      const value = parse(text);
+      const value = parsed(text);
       if (value === undefined) return NOT_JSON;
       const faults = checkAgainst(schema as JsonObject, value).length;
       return verdict(faults === 0, `It breaks the schema in ${count(faults, 'place')}.`);
@@ -199,12 +193,12 @@ export const BUILT_IN: Readonly<Record<string, CheckType>> = {
   tools_called: byCode({
     ...TOOL_NAMES,
     run: ({ calls }, { tool_names: names }) =>
-      allFound(names, (name) => calls.some(({ tool }) => tool === name), 'expected tool call'),
+      allFound(names, (name) => calls.some(({ tool }) => tool === toolName(name)), 'expected tool call'),
   }),
   tools_not_called: byCode({
     ...TOOL_NAMES,
     run({ calls }, { tool_names: names }) {
-      const made = calls.filter(({ tool }) => names.includes(tool)).length;
+      const made = calls.filter(({ tool }) => names.map(toolName).includes(tool)).length;
       return verdict(made === 0, `It made ${count(made, 'forbidden tool call')}.`);
     },
   }),

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { PureFunction, State } from '../../../core/contracts/program.ts';
 import { FabricError, messageOf } from '../../../core/errors/fabric-error.ts';
 import { validate } from '../../../core/errors/validate.ts';
-import { isObject, valueAt, type Json } from '../../../core/values/json.ts';
-import { SET_ARTIFACT } from '../workflow/tools.ts';
+import { isObject, own, valueAt, type Json } from '../../../core/values/json.ts';
+import { SET_ARTIFACT, TRANSITION } from '../workflow/tools.ts';
 import { BUILT_IN } from './built-in.ts';
 import type { CodeCheck, ModelCheck, Verdict } from './check-type.ts';
 import { applies, isSampled } from './sampling.ts';
@@ -24,6 +24,11 @@ const OPINION = z.object({
   score: z.number().optional(),
   reason: z.string().optional(),
 });
+
+const HANDED_ON = {
+  [SET_ARTIFACT]: { field: 'value', what: 'An artifact that it set' },
+  [TRANSITION]: { field: 'context', what: 'The context of its transition' },
+};
 
 const COMPARE = {
   gte: (score: number, mark: number) => score >= mark,
@@ -62,16 +67,18 @@ function readOpinion(said: Json): Judged {
   return { passed: passed ?? null, score: score ?? Number(passed), reason };
 }
 
-/** Artifacts reach the output as a reply does, so what a reply must not hold, they must not. */
-function faultInArtifacts(state: State, { type, by, params, of }: ValidatorSpec): Verdict | undefined {
+/** Artifacts and a transition's context are handed on as a reply is, so what it must not hold, they must not. */
+function faultInHandover(state: State, { type, by, params, of }: ValidatorSpec): Verdict | undefined {
   const check = by === 'code' ? (BUILT_IN[type] as CodeCheck) : undefined;
   if (!check?.forbids?.(params)) return undefined;
   const subject = subjectIn(state, of);
-  const fault = subject.calls
-    .filter(({ tool }) => tool === SET_ARTIFACT)
-    .map(({ result }) => check.run({ ...subject, text: textOf(valueAt(result, ['value'])) }, params))
-    .find(({ passed }) => !passed);
-  return fault && { ...fault, reason: `An artifact that it set is at fault. ${fault.reason}` };
+  for (const { tool, result } of subject.calls) {
+    const handed = own(HANDED_ON, tool);
+    if (!handed) continue;
+    const verdict = check.run({ ...subject, text: textOf(valueAt(result, [handed.field])) }, params);
+    if (!verdict.passed) return { ...verdict, reason: `${handed.what} is at fault. ${verdict.reason}` };
+  }
+  return undefined;
 }
 
 /** What a model or the host is given to judge. */
@@ -82,7 +89,7 @@ function shown(subject: Subject): Subject & { decoded?: string } {
 
 /** Throws to block. A model's or a host's reason may quote the text, so it is left out then. */
 function validateText(state: State, spec: ValidatorSpec): Json {
-  const verdict = faultInArtifacts(state, spec) ?? judged(state, spec, spec.of);
+  const verdict = faultInHandover(state, spec) ?? judged(state, spec, spec.of);
   const isDecided = !('error' in verdict) && verdict.passed !== null;
   if (isDecided && verdict.passed) return { passed: true };
   const subject = `The validator "${spec.type}" of "${spec.prompt}"`;

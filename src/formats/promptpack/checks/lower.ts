@@ -59,7 +59,7 @@ export function observe(lowering: PackLowering, evalIds: readonly string[], subj
 
 /**
  * Nodes to put last in a run's sequence, whose result they leave alone.
- * `subject` is a turn, a list of turns or of messages, or any output. `prompts` are those that take part.
+ * `subject` is a turn, a list of turns, or any output. `prompts` are those that take part.
  */
 export function sessionEvals(
   lowering: PackLowering,

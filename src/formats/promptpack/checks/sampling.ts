@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { fingerprint } from '../../../core/runtime/calls.ts';
 import type { Json } from '../../../core/values/json.ts';
+import { toolName } from '../prompts/tools.ts';
 import type { ToolCall } from './subject.ts';
 import { matches, PATTERN } from './text.ts';
 
@@ -19,7 +20,7 @@ export function applies(when: When, calls: readonly ToolCall[]): boolean {
   const { tool_called: name, tool_called_pattern: pattern } = when;
   return (
     calls.length >= Math.max(when.min_tool_calls ?? 0, when.any_tool_called ? 1 : 0) &&
-    (!name || calls.some(({ tool }) => tool === name)) &&
+    (!name || calls.some(({ tool }) => tool === toolName(name))) &&
     (!pattern || calls.some(({ tool }) => matches(pattern, tool)))
   );
 }

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json } from '../../../core/values/json.ts';
+import { isList, isObject, type Json, type JsonObject } from '../../../core/values/json.ts';
 
 export type ToolCall = { tool: string; args: Json; result: Json };
 
@@ -11,7 +11,7 @@ export type Subject = {
   calls: ToolCall[];
 };
 
-/** Reads a turn's `{ reply, calls }`, a list of turns or of `{ role, content }`, or any other value as the text. */
+/** Reads a turn's `{ reply, calls }`, a list of turns, or any other value as the text. */
 export function subjectOf(value: Json, message: Json = null): Subject {
   const turns = (isSession(value) ? value : [value]).map(turnOf);
   const said = joined(turns.map((turn) => turn.message));
@@ -28,16 +28,16 @@ export function textOf(value: Json | undefined): string {
 }
 
 function isSession(value: Json): value is readonly Json[] {
-  return isList(value) && value.every((one) => isObject(one) && ('reply' in one || 'role' in one));
+  return isList(value) && value.length > 0 && value.every(isTurn);
+}
+
+function isTurn(value: Json): value is JsonObject {
+  return isObject(value) && 'reply' in value && isList(value.calls);
 }
 
 function turnOf(value: Json): Subject {
-  if (isObject(value) && 'reply' in value && isList(value.calls))
-    return { text: textOf(value.reply), message: textOf(value.message), calls: value.calls as ToolCall[] };
-  if (isObject(value) && value.role === 'user')
-    return { text: '', message: textOf(value.content), calls: [] };
-  const isReply = isObject(value) && value.role === 'assistant';
-  return { text: textOf(isReply ? value.content : value), message: '', calls: [] };
+  if (!isTurn(value)) return { text: textOf(value), message: '', calls: [] };
+  return { text: textOf(value.reply), message: textOf(value.message), calls: value.calls as ToolCall[] };
 }
 
 function joined(texts: readonly string[]): string {

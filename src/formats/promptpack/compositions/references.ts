@@ -35,7 +35,7 @@ export function resolve(state: State, template: Json): Json {
   });
 }
 
-/** A step's output is read under the longest start of the path that `Outputs` has bound. */
+/** A step's output is read under the longest start of the path that `bindOutputs` has bound. */
 export function lookUp(state: State, path: string): Found {
   const keys = path.split('.');
   if (keys[0] === 'input') return descend(parsedInput(state[INPUT] ?? null), keys, 1);

@@ -70,18 +70,18 @@ function lowerToolStep(step: ToolStep, { lowering, earlier }: Composing): PlanNo
   const { formula, names } = fromTemplate(earlier, step.args);
   const node = toolNode(lowering, step.tool, { id: nodeId(step), args: formula });
   // A component holds what a model had a part in to a model's limits, such as on paths.
-  const isModelWritten = node.kind === 'step' && isFromModel(step, earlier);
+  const isModelWritten = node.kind === 'step' && isFromModel(step, earlier, lowering.isDelegated);
   return { ...node, with: names, ...(isModelWritten && { model_written: true }) };
 }
 
-function isFromModel(start: Step, earlier: readonly Step[]): boolean {
+function isFromModel(start: Step, earlier: readonly Step[], isDelegated: boolean): boolean {
   const reached = new Set([start]);
   for (const step of reached) {
     if (isModelStep(step)) return true;
     if (step.kind === 'parallel') for (const branch of step.branches) reached.add(branch);
-    const sources =
-      step.kind === 'tool' ? pathsIn(step.args).flatMap((path) => sourceOf(earlier, path) ?? []) : [];
-    for (const source of sources) reached.add(source.step);
+    const paths = step.kind === 'tool' ? pathsIn(step.args) : [];
+    if (isDelegated && paths.some((path) => path.split('.')[0] === 'input')) return true;
+    for (const source of paths.flatMap((path) => sourceOf(earlier, path) ?? [])) reached.add(source.step);
   }
   return false;
 }

@@ -17,16 +17,12 @@ import type { Part } from './template.ts';
 import { bindTool, toolName } from './tools.ts';
 import { defaultsOf } from './variables.ts';
 
-export { bindTool, toolNode } from './tools.ts';
-
 export interface TurnOptions {
   id: string;
   message: Formula;
   history?: Formula | undefined;
   /** An object of further values for the template, which come before the run's variables. */
   variables?: Formula | undefined;
-  /** The names in `variables`, which the caller of the run then need not give. By default, a workflow's. */
-  supplies?: readonly string[] | undefined;
   /** Narrows the prompt's tools. With none at all, no skill can be read either. */
   tools?: readonly string[] | undefined;
   /** Offered whatever the prompt's policy says, and not counted among its calls. */
@@ -47,7 +43,7 @@ export function lowerTurn(lowering: PackLowering, key: string, options: TurnOpti
   const prompt = lowering.pack.prompts[key]!;
   const { id, message, history, variables, output } = options;
   const { parts, parameters } = forModel(lowering, key);
-  lowering.usePrompt(key, options.supplies ?? (variables ? WORKFLOW_VALUES : []));
+  lowering.usePrompt(key, variables ? WORKFLOW_VALUES : []);
   const kinds = kindsOf(prompt.media);
   const turn: ModelNode = {
     kind: 'model',

@@ -12,10 +12,6 @@ import { startAt } from './machine.ts';
 import { eventsOf, maxTurnsOf, reachableFrom, rulesOf } from './rules.ts';
 import { TRANSITION, workflowTools } from './tools.ts';
 
-export { workflowBudget } from './rules.ts';
-
-const USER_MESSAGE: Formula = { fill: '{{payload.result.message}}' };
-
 const VARIABLES: Formula = {
   fill: {
     artifacts: `{{${NAMES.position}.result.artifacts}}`,
@@ -30,7 +26,7 @@ const VARIABLES: Formula = {
 export function lowerWorkflow(
   lowering: PackLowering,
   entry: string,
-  message = USER_MESSAGE,
+  message: Formula,
   closing: (session: Formula) => PlanNode[] = () => [],
 ): PlanNode {
   return {

@@ -54,6 +54,12 @@ describe('the confidence policy', () => {
     expect(warnings.includes('The work of "dev"')).toBe(outcome !== 'accepted');
   });
 
+  test("counts a reviewer's refusal in JSON as a rejection, however sure", async () => {
+    const script = ['A', '{"approved": false, "confidence": 0.95}', 'L'];
+    const { reply } = await run(documentOf({ verify: { type: 'agent' } }), script);
+    expect(reply.policy).toMatchObject({ outcome: 'escalated', scores: [0.3] });
+  });
+
   test('keeps weak work when there is no supervisor', async () => {
     const { reply, warnings } = await run(documentOf({ confidence, reportsTo: undefined }), [sure('A', 0.1)]);
     expect(reply).toMatchObject({ role: 'dev', confidence: 0.1 });

@@ -5,6 +5,7 @@ import { readParams } from '../../../../src/formats/promptpack/checks/check-type
 import { checkFunctions } from '../../../../src/formats/promptpack/checks/functions.ts';
 import { evalMetrics } from '../../../../src/formats/promptpack/checks/metrics.ts';
 import { applies } from '../../../../src/formats/promptpack/checks/sampling.ts';
+import { subjectOf } from '../../../../src/formats/promptpack/checks/subject.ts';
 
 const calls = [{ tool: 'look_up', args: {}, result: null }];
 
@@ -45,12 +46,21 @@ test.each([
   ['pii_detection', {}, 'Order 4111111111111112 of 2024-05-11 cost 1,234.50.', true],
   ['tools_called', { tools: ['look_up'] }, '', true],
   ['tools_not_called', { tool_names: ['look_up'] }, '', false],
+  // The model is offered the key look.up as look_up.
+  ['tools_called', { tools: ['look.up'] }, '', true],
+  ['tools_not_called', { tools: ['look.up'] }, '', false],
 ])('%s %j, case %#', (type, given, text, passed) => {
   const { params } = readParams(BUILT_IN[type], given);
   expect(BUILT_IN[type].run({ text, message: '', calls }, params).passed).toBe(passed);
 });
 
+test.each([[{ role: 'user', name: 'Jo' }], [[{ role: 'admin' }, { reply: 'x' }]], [[]]])(
+  'the output %j is judged as its JSON',
+  (output) => expect(subjectOf(output).text).toBe(JSON.stringify(output)),
+);
+
 test('every precondition must hold', () => {
+  expect(applies({ tool_called: 'look.up' }, calls)).toBe(true);
   expect(applies({ tool_called: 'look_up', tool_called_pattern: '^look', min_tool_calls: 1 }, calls)).toBe(
     true,
   );

@@ -330,6 +330,25 @@ describe('agents', () => {
     expect(requests[2].messages.at(-1).content).toContain('Dug.');
   });
 
+  it('runs an entry that is a prompt but no member', async () => {
+    const pack = crew(['a', 'b']);
+    delete pack.agents.members.a;
+    delete pack.prompts.b.tools;
+    expect((await run(lower(pack), ['Done.'])).answer.text).toBe('Done.');
+  });
+
+  it("holds a query that reaches a member's component to a model's limits", () => {
+    const pack = crew(['a', 'b']);
+    pack.agents.members.b.state = 'work';
+    pack.tools = { summary: tool('summary') };
+    const steps = [{ id: 's', kind: 'tool', tool: 'summary', args: { columns: '${input.columns}' } }];
+    pack.compositions = { main: { version: 1, steps } };
+    const work = { orchestration: 'composition', composition: 'main', terminal: true };
+    pack.workflow = { version: 2, entry: 'work', states: { work } };
+    const isHeld = (entry) => JSON.stringify(lower(pack, { entry }).tree).includes('"model_written":true');
+    expect(['a', 'b'].map(isHeld)).toEqual([true, false]);
+  });
+
   it('gives each member an A2A card', () => {
     const cards = agentCards(checked(crew(['a', 'b'])), 'http://localhost:8000/a2a');
     expect(cards.a.supportedInterfaces[0].url).toBe('http://localhost:8000/a2a');

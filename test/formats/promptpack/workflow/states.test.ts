@@ -138,10 +138,13 @@ test('the journal grows in step with the visits', async () => {
   expect((await sizeAfter(40)) / (await sizeAfter(10))).toBeLessThan(4.2);
 });
 
-test('a blocking validator covers the artifacts that a turn sets', async () => {
+test.each([
+  ['the artifacts that a turn sets', [set('notes', { k: 'ZEBRA\nsecret' }), fire('Go')]],
+  ["a transition's context", [fire('Go', 'ZEBRA secret')]],
+])('a blocking validator covers %s', async (_, calls) => {
   const validators = [{ type: 'banned_words', params: { words: ['secret'] }, fail_on_violation: true }];
   const work = { id: 'work', name: 'Work', version: '1.0.0', system_template: 'Work.', validators };
-  const script = [turn('Fine.', set('notes', { k: 'ZEBRA\nsecret' }), fire('Go')), 'Done.'];
+  const script = [turn('Fine.', ...calls), 'Done.'];
   const { result } = await runner.start(line({ artifacts: NOTES }), script, { pack: { prompts: { work } } });
   expect(result.status).toBe('failed');
   expect(JSON.stringify(result)).toContain('a check blocked the text');
