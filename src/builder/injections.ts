@@ -51,6 +51,19 @@ type Draft<S> = Omit<InjectionOptions<S>, 'text' | 'onDemand'> &
   };
 
 const SLOTS = ['system', 'messages'];
+const OPTIONS = [
+  'id',
+  'text',
+  'body',
+  'tools',
+  'when',
+  'after',
+  'slot',
+  'cache',
+  'description',
+  'onDemand',
+  'preload',
+];
 
 /** The primitive: text for a slot, tools, or both, under one trigger. */
 export function injection<S = unknown>({ text, onDemand, ...rest }: InjectionOptions<S>): Injectable<S> {
@@ -129,7 +142,30 @@ function triggerOf<S>({ when, after, isRead }: Draft<S>, lowering: Lowering): Tr
 }
 
 function* problemsOf<S>(draft: Draft<S>): Iterable<Parameters<Lowering['problem']>> {
-  const { id = '', flavour, slot, when, after, isRead, description, content, agentSkill, tools } = draft;
+  const {
+    id = '',
+    flavour,
+    slot,
+    when,
+    after,
+    isRead,
+    description,
+    content,
+    agentSkill,
+    tools,
+    cache,
+    ...rest
+  } = draft;
+  // A misspelt trigger would otherwise land in every round.
+  for (const key of Object.keys(rest))
+    yield [
+      'extra_forbidden',
+      `This ${flavour} has no option "${key}".`,
+      suggest(
+        key,
+        OPTIONS.filter((name) => name !== key),
+      ),
+    ];
   const triggers = [when !== undefined, after !== undefined, isRead].filter(Boolean).length;
   if (triggers > 1) yield ['conflict', 'It has more than one trigger.', 'A rule can read turn.last_tool.'];
   if (flavour === 'instruction' && triggers === 0)

@@ -197,6 +197,7 @@ test('an unknown Agent Skill costs no call', async () => {
 
 test.each([
   [[fact('a', 1), fact('a', 2)], 'Two parts of the context are named "a".'],
+  [[steering('A.', { whn: 'turn.round > 1' })], 'This steering has no option "whn".'],
   [[instruction('A.', { after: 'trak' })], 'The agent has no tool "trak".'],
 ])('a context that cannot work is refused as it is built: %#', (context, message) => {
   expect(() => flowOf(llm({ context }))).toThrow(message);
