@@ -136,7 +136,8 @@ function recalling<S>(
     lower(lowering) {
       fits(storeSchema, store, lowering.at('store'));
       if (!fits(schema, options, lowering)) return injection({ text: '' }).lower(lowering);
-      const placed = injection({ slot: 'messages', cache: false, ...options, id: store, text: '' });
+      const { slot = 'messages', cache = false, when, after } = options;
+      const placed = injection({ slot, cache, when, after, id: store, text: '' });
       return { ...placed.lower(lowering), flavour, content: { recall: source(lowering) } };
     },
   };

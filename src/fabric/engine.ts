@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { writeAtomically } from '../adapters/store/files.ts';
-import { journalFile } from '../adapters/store/home.ts';
+import { handOverNote } from '../adapters/store/home.ts';
 import { withRunLock } from '../adapters/store/locks.ts';
 import { readRun } from '../adapters/store/runs.ts';
 import type { RunResult } from '../core/contracts/run.ts';
@@ -34,11 +33,6 @@ export interface Engine {
 /** The `type` of the error with which an engine says that it has stopped work on a run. */
 export const ENGINE_FAILED = 'engine_failed';
 
-/** An engine outlives the process that holds the run's lock, so this note keeps other writers away. */
-function noteOf(home: string, runId: string): string {
-  return join(dirname(journalFile(home, runId)), 'handed-over.json');
-}
-
 /** The caller holds the run's lock, and has closed its journal. */
 export async function handOver(
   { home, engine }: { home: string; engine: Engine },
@@ -46,7 +40,7 @@ export async function handOver(
   turn: Turn,
   controls: Controls,
 ): Promise<RunResult> {
-  const note = noteOf(home, runId);
+  const note = handOverNote(home, runId);
   writeAtomically(note, [Buffer.from(JSON.stringify(turn))]);
   try {
     const result = await engine.carry(home, runId, turn, controls);
@@ -65,7 +59,7 @@ export async function takeBack(
   runId: string,
   controls: Controls,
 ): Promise<RunResult | undefined> {
-  const note = noteOf(home, runId);
+  const note = handOverNote(home, runId);
   if (!existsSync(note)) return undefined;
   return withRunLock(home, runId, async () => {
     if (!existsSync(note) || readRun(home, runId).end) return void rmSync(note, { force: true });

@@ -143,3 +143,9 @@ test("the trace tells a gate's decision, and what was recalled and remembered", 
     expect.stringMatching(/^remember the exchange in /),
   ]);
 });
+
+test('the answer shows a reply as its schema changed it', async () => {
+  const output = z.object({ cents: z.number().overwrite((n) => n * 100) });
+  const result = await run(start.step('a', llm({ prompt: 'n', output })), [{ cents: 3 }]);
+  expect([result.output, claimsOf(result)]).toEqual([{ cents: 300 }, [[300, 'quoted']]]);
+});

@@ -30,6 +30,11 @@ export function journalFile(home: string, runId: string): string {
   return join(home, 'runs', runId, 'journal.jsonl');
 }
 
+/** An engine outlives the process that holds the run's lock, so this note keeps other writers away. */
+export function handOverNote(home: string, runId: string): string {
+  return join(home, 'runs', runId, 'handed-over.json');
+}
+
 /** The time in UTC, to the millisecond so that ids sort by age, then a random part. */
 export function newRunId(now: Date): string {
   const digits = now.toISOString().replace(/\D/g, '');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describeError, FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { conversationFolder, listConversations, type StoredConversation } from './conversations.ts';
 import { namesIn } from './files.ts';
-import { journalFile, startOfRun } from './home.ts';
+import { handOverNote, journalFile, startOfRun } from './home.ts';
 import type { Journal } from './journal-reader.ts';
 import type { InUse } from './locks.ts';
 import { listRunIds, readRun, RUN_ID } from './runs.ts';
@@ -44,7 +44,8 @@ export function findNeeds(
   const stored = new Set(listRunIds(home));
   const folders = namesIn(join(home, 'runs')).filter((id) => RUN_ID.test(id));
   const ids = folders.filter((id) => stored.has(id) || served.hasTicket(id)).sort();
-  const going = [...live.runs, ...served.ordered()];
+  const handedOver = ids.filter((id) => existsSync(handOverNote(home, id)));
+  const going = [...live.runs, ...served.ordered(), ...handedOver];
   const chosen = ids.filter((id, index) => isKept(id, ids.length - index, retention));
   const kept = new Set([...chosen, ...going]);
   const blobs = new Set(live.blobs);

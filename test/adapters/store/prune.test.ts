@@ -46,6 +46,13 @@ test('a run goes only if every rule lets it, and the cache only if asked', async
   expect(readdirSync(join(home, 'cache/steps'))).toEqual([]);
 });
 
+test('a run that an engine holds stays, though its client is gone', async () => {
+  const { on, prune, home } = await keptRuns();
+  const [held, other] = [await on(1), await on(2)];
+  appendFileSync(join(home, 'runs', held.run_id, 'handed-over.json'), '{}');
+  expect(prune({ keep: 0 }).runs).toEqual([other.run_id]);
+});
+
 test('a conversation keeps its runs and files until it is ended', async () => {
   const { on, run, prune, home } = await keptRuns();
   await on(1, { conversation: 'c' });

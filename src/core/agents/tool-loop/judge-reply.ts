@@ -7,7 +7,15 @@ import { evaluate } from '../../runtime/formula.ts';
 import { finished } from '../../runtime/outcome.ts';
 import type { Place } from '../../runtime/place.ts';
 import { Resolver, withName, type Scope } from '../../runtime/scope.ts';
-import { firstDifference, isList, isObject, valueAt, type Json, type JsonObject } from '../../values/json.ts';
+import {
+  firstDifference,
+  isList,
+  isObject,
+  leaves,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from '../../values/json.ts';
 import { quoteAnswer } from '../answers/compose.ts';
 import { fillAnswer } from '../answers/fill-answer.ts';
 import type { Grounds } from '../answers/ground-fields.ts';
@@ -68,7 +76,10 @@ export async function applyCheck(
 function changedTo(result: Json, said: Said, path: string): Said {
   const isKept = ({ at }: Origin): boolean =>
     valueAt({ result }, at) === valueAt({ result: said.result }, at);
-  const isReworded = typeof said.result === 'string' && result !== said.result;
+  // A field that was only added or dropped leaves the words true.
+  const isReworded = [...leaves(said.result)].some(
+    ([at, was]) => ![was, undefined].includes(valueAt(result, at)),
+  );
   const answer = isReworded ? quoteAnswer(outline(result), path) : said.answer;
   return { result, answer, origins: said.origins.filter(isKept) };
 }

@@ -37,10 +37,20 @@ function readSkill(folder: Folder, path: string, text: string): FoundSkill {
   const { data, body } = parseLeniently(file, text);
   if (typeof data.description !== 'string' || !data.description.trim())
     throw FabricError.of('spec', { type: 'missing', msg: 'An Agent Skill needs a description.', file });
-  const files = textsUnder(folder, path, 0)
-    .filter((other) => other !== file)
-    .slice(0, MAX_FILES)
-    .map((other): [string, string] => [posix.relative(path, other), folder.read(other) ?? '']);
+  const others = textsUnder(folder, path, 0).filter((other) => other !== file);
+  if (others.length > MAX_FILES) {
+    const msg = `The skill has ${others.length} text files, and a run can carry ${MAX_FILES}.`;
+    throw FabricError.of('spec', {
+      type: 'too_many_files',
+      msg,
+      hint: 'Merge some, or split the skill.',
+      file,
+    });
+  }
+  const files = others.map((other): [string, string] => [
+    posix.relative(path, other),
+    folder.read(other) ?? '',
+  ]);
   const name = typeof data.name === 'string' && data.name ? data.name : posix.basename(path);
   return { name, description: data.description, instructions: body.trim(), path, files };
 }
