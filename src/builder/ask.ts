@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { AskNode, PlanNode } from '../core/contracts/plan-tree.ts';
+import { defined } from '../core/values/defined.ts';
 import type { Json } from '../core/values/json.ts';
 import { block, type Block, type Exactly } from './block.ts';
 import type { Given } from './lowering.ts';
-import { anything, closure, defined, fits, jsonSchemaOf, zodSchema } from './options.ts';
+import { anything, closure, fits, jsonSchemaOf, zodSchema } from './options.ts';
 import { checkOf, isAllInJsonSchema } from './schemas.ts';
 
 const optionsSchema = z.strictObject({

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Tool } from '../core/contracts/model-task.ts';
 import type { AgentNode, PlanNode, StepNode } from '../core/contracts/plan-tree.ts';
+import { defined } from '../core/values/defined.ts';
 import type { JsonObject } from '../core/values/json.ts';
 import { block, type Block } from './block.ts';
 import { AS_TOOL, type Given, type Lowering, type ToolLike } from './lowering.ts';
-import { closure, defined, fits } from './options.ts';
+import { closure, fits } from './options.ts';
 
 // The result's shape is in a file that the compiler does not read.
 // eslint-disable-next-line @typescript-eslint/no-explicit-any

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { LoopNode } from '../core/contracts/plan-tree.ts';
+import { defined } from '../core/values/defined.ts';
 import {
   block,
   withInput,
@@ -11,7 +12,7 @@ import {
   type Step,
 } from './block.ts';
 import type { Given, Test } from './lowering.ts';
-import { anything, defined, fits } from './options.ts';
+import { anything, fits } from './options.ts';
 
 interface LoopOptions<S, R> {
   /** The most iterations. Reaching it before `until` holds is a warning. */

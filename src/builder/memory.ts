@@ -3,11 +3,12 @@ import type { Injection } from '../core/contracts/injection.ts';
 import { MEMORY_DEFAULTS, type MemoryScope, type MemorySource } from '../core/contracts/memory.ts';
 import type { PlanNode } from '../core/contracts/plan-tree.ts';
 import type { ToolContext } from '../core/contracts/program.ts';
+import { defined } from '../core/values/defined.ts';
 import type { Json, JsonObject } from '../core/values/json.ts';
 import { block, type Block, type Exactly } from './block.ts';
 import { injection, type Placing, type Triggering } from './injections.ts';
 import type { Given, Injectable, Lowering } from './lowering.ts';
-import { anything, count, defined, fits, zodSchema } from './options.ts';
+import { anything, count, fits, zodSchema } from './options.ts';
 import { checkOf } from './schemas.ts';
 
 interface Searching<S> {

@@ -5,11 +5,12 @@ import type { Attachment } from '../core/contracts/model.ts';
 import type { ModelNode } from '../core/contracts/plan-tree.ts';
 import type { State } from '../core/contracts/program.ts';
 import { validate } from '../core/errors/validate.ts';
+import { defined } from '../core/values/defined.ts';
 import { isObject, type Json, type JsonObject } from '../core/values/json.ts';
 import { block, type Block, type Exactly } from './block.ts';
 import { lowerGate, type GateOptions } from './gate.ts';
 import type { Given, Injectable, Lowering, ToolLike } from './lowering.ts';
-import { anything, closure, count, defined, fits, injectables, jsonSchemaOf, zodSchema } from './options.ts';
+import { anything, closure, count, fits, injectables, jsonSchemaOf, zodSchema } from './options.ts';
 
 export interface LlmOptions<S, O extends z.ZodType = z.ZodType> {
   system?: Given<S, string>;

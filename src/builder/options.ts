@@ -56,8 +56,3 @@ export function jsonSchemaOf(schema: z.ZodType, lowering: Lowering): JsonObject 
     return { type: 'object' };
   }
 }
-
-/** A tree holds no `undefined`, which would not survive the journal. */
-export function defined<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
-}

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { PlanNode, SequenceNode } from '../core/contracts/plan-tree.ts';
+import { defined } from '../core/values/defined.ts';
 import { block, type Block, type Exactly, type InputOf, type Kept, type NotYet, type Step } from './block.ts';
 import type { Lowering, Test } from './lowering.ts';
-import { anything, checkId, count, defined, fits, type RESERVED } from './options.ts';
+import { anything, checkId, count, fits, type RESERVED } from './options.ts';
 
 export interface StepOptions<S, Undoing = S> {
   /** The step is skipped unless this holds. */

@@ -4,7 +4,7 @@ import { forgetTurns } from '../adapters/store/conversations.ts';
 import { sha256 } from '../adapters/store/hash.ts';
 import { MemoryStore, type Owner } from '../adapters/store/memory.ts';
 import { chunksOf } from '../core/context/memory-chunks.ts';
-import { noEmbedder, waitAfter } from '../core/context/memory-search.ts';
+import { noEmbedder, waitToEmbedAgain } from '../core/context/memory-search.ts';
 import {
   MEMORY_DEFAULTS,
   type Embedding,
@@ -170,7 +170,7 @@ async function embedAll(endpoint: Model | undefined, model: string, texts: strin
       failures = 0;
       continue;
     }
-    const wait = waitAfter(outcome, failures++);
+    const wait = waitToEmbedAgain(outcome, failures++);
     if (wait === undefined) throw FabricError.fromReport(outcome.error);
     await sleep(wait);
   }

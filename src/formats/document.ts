@@ -3,6 +3,7 @@ import { inFile, readSpecText } from '../adapters/specs/spec-text.ts';
 import { parseYamlBlock } from '../adapters/specs/yaml-block.ts';
 import type { Limits } from '../core/contracts/settings.ts';
 import { errorFrom, FabricError, messageOf, type ErrorDetail } from '../core/errors/fabric-error.ts';
+import { jsonOrNothing } from '../core/values/json-or-text.ts';
 import { isList, isObject, type Json } from '../core/values/json.ts';
 import { recognise, type FormatName } from './known-formats.ts';
 
@@ -33,7 +34,7 @@ export async function readDocument(
   const text = readSpecText(file, limits.spec_bytes);
   const isYaml = /\.ya?ml$/i.test(file);
   const isMeant = isYaml || expected !== undefined || TELLING_KEY.test(text);
-  const json = isYaml ? undefined : parsedOrNothing(text);
+  const json = isYaml ? undefined : jsonOrNothing(text);
   if (!isMeant && (json === undefined || !(await isRecognised(json)))) return undefined;
   if (json !== undefined && expected === undefined && isPlan(json)) return undefined;
   // YAML would read JSON's slips, such as a bare word, as text.
@@ -58,14 +59,6 @@ export function looksLikeDocument(file: string, limits: Limits): boolean {
   } catch {
     // Too large or unreadable, and so most likely data.
     return false;
-  }
-}
-
-function parsedOrNothing(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
   }
 }
 

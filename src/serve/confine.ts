@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { isFolder } from '../adapters/specs/folders.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
+import { isUnder } from '../fabric/handlers/paths.ts';
 import { portable } from '../fabric/programs/open-program.ts';
 import type { Workspace } from '../fabric/workspace.ts';
 
@@ -18,7 +19,7 @@ function checkedRoot({ cwd, specs }: Workspace, given: string): string {
   const refuse = (type: string, why: string, hint?: string): FabricError =>
     FabricError.of('usage', { loc: ['roots'], type, msg: `${JSON.stringify(given)} ${why}.`, hint });
   if (!isFolder(root)) throw refuse('file_not_found', 'is not a folder');
-  const ways = specs.roots.filter(isFolder).map((outer) => relative(realpathSync(outer), realpathSync(root)));
-  if (ways.some((way) => way.split(sep)[0] !== '..' && !isAbsolute(way))) return root;
+  const real = realpathSync(root);
+  if (specs.roots.filter(isFolder).some((outer) => isUnder(realpathSync(outer), real))) return root;
   throw refuse('path_not_allowed', "is outside the fabric's roots", 'Add it to `roots` in fabric.md too.');
 }

@@ -37,7 +37,8 @@ export interface Exchange extends RemoteMessage {
 export async function exchange(given: Exchange): Promise<RemoteReply> {
   const { agent } = given;
   const token = tokenOf(given);
-  const hide = (text: string): string => redactor(token ? [token] : []).text(text);
+  const secrets = redactor(token ? [token] : []);
+  const hide = (text: string): string => secrets.text(text);
   try {
     return mapTexts(await withinTime(given, token), hide, hide);
   } catch (error) {

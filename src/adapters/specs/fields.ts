@@ -98,8 +98,3 @@ export function markDerived(problem: ErrorDetail): ErrorDetail {
   const msg = `"${key}" comes from the Markdown body.`;
   return { loc: problem.loc, type: 'derived_field', msg, hint: 'Move the text below the frontmatter.' };
 }
-
-/** Drops keys whose value is undefined, so that the result is plain JSON. */
-export function defined<T extends object>(value: T): T {
-  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as T;
-}

@@ -8,10 +8,11 @@ import type { Tool } from '../../core/contracts/model-task.ts';
 import { under, type ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { nearNames, suggest } from '../../core/errors/suggest.ts';
 import { validate } from '../../core/errors/validate.ts';
+import { defined } from '../../core/values/defined.ts';
 import { isObject, type Json, type Key } from '../../core/values/json.ts';
 import type { AgentFields } from './agent-schema.ts';
 import { flavourSchemas, gateSchema, TOOL_SCHEMAS } from './context-schema.ts';
-import { defined, json, withoutNulls } from './fields.ts';
+import { json, withoutNulls } from './fields.ts';
 import { parseGate, parseTurnRule } from './parse-rules.ts';
 
 type Equipment = Pick<LlmAgent, 'tools' | 'max_rounds' | 'injections' | 'gate'>;

@@ -7,10 +7,10 @@ import { checkCondition } from '../../core/expressions/condition.ts';
 import { parseExpression } from '../../core/expressions/parse.ts';
 import { namesIn, type Expression } from '../../core/expressions/tree.ts';
 import { checkGateNames } from '../../core/plan/gate-names.ts';
+import { defined } from '../../core/values/defined.ts';
 import type { Key } from '../../core/values/json.ts';
 import { formatKeyPath } from '../../core/values/key-path.ts';
 import type { gateSchema } from './context-schema.ts';
-import { defined } from './fields.ts';
 
 const NEVER: Expression = { kind: 'literal', value: false };
 

@@ -1,9 +1,10 @@
 import type { Skill } from '../../core/contracts/skill.ts';
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
+import { defined } from '../../core/values/defined.ts';
 import { isObject, mapValues, own, type JsonObject } from '../../core/values/json.ts';
 import { checkParamSpecs } from './check-params.ts';
 import { checkPromptOutputs, checkTemplate, findIdlePlaceholders } from './check-prompt.ts';
-import { checkFolderName, defined, markDerived, pythonOnly, readFields, type Fields } from './fields.ts';
+import { checkFolderName, markDerived, pythonOnly, readFields, type Fields } from './fields.ts';
 import type { SpecFile } from './frontmatter.ts';
 import { readSteps } from './pipelines.ts';
 import { guidanceOf, splitBody, textOf, type Body } from './sections.ts';

@@ -15,6 +15,7 @@ export function payloadDifferences(a: EndedRun, b: EndedRun): Difference[] {
   const [old, now] = [payloadOf(a), payloadOf(b)];
   const changes =
     isObject(old) && isObject(now) ? paramChanges(old, now) : paramChanges({ '': old }, { '': now });
+  if (changes.length === 0) return [];
   const hasEffect = firstDifference(productsOf(a), productsOf(b)) !== undefined;
   return changes.map(({ name, ...change }) => ({
     kind: 'data',

@@ -1,16 +1,13 @@
 import type { ModelFailure, ModelReply, ModelRequest } from '../contracts/model.ts';
 import type { Purpose } from '../contracts/run.ts';
 import { errorFrom, FabricError, type ErrorReport } from '../errors/fabric-error.ts';
+import { MAX_ATTEMPTS, MAX_WAIT_MS, waitAfter } from '../runtime/backoff.ts';
 import type { Outcome } from '../runtime/effects.ts';
 import { perform, type Place } from '../runtime/place.ts';
 import { checkRequest } from './check-request.ts';
 
-export const MAX_ATTEMPTS = 3;
-/** The waits after each transient failure in a row. */
-const BACKOFF_MS = [500, 2000, 8000];
 /** A refused feature is tried again at once without it, and there are only so many features. */
 const MAX_STEP_DOWNS = 8;
-export const MAX_WAIT_MS = 60_000;
 
 export const CONNECT_A_MODEL = 'To connect a model, set HEDDLE_BASE_URL and HEDDLE_MODEL.';
 
@@ -50,11 +47,6 @@ export async function attemptCall(place: Place, purpose: Purpose, request: Model
     if ('reply' in outcome) return { value: outcome.reply };
     if (outcome.retry?.after_ms !== 0 || stepDowns >= MAX_STEP_DOWNS) return { failure: outcome };
   }
-}
-
-/** The milliseconds to wait after so many failures in a row. */
-export function waitAfter(failures: number, retry: ModelFailure['retry']): number {
-  return retry?.after_ms ?? BACKOFF_MS[Math.min(failures, BACKOFF_MS.length) - 1]!;
 }
 
 function refusalOf({ run, frame }: Place, request: ModelRequest): FabricError | undefined {

@@ -2,15 +2,14 @@ import { BREAKER_OPEN, type Gate, type GateAction, type GateCall } from '../cont
 import type { ModelFailure, ModelReply, ModelRequest } from '../contracts/model.ts';
 import type { Purpose } from '../contracts/run.ts';
 import { FabricError, type ErrorReport } from '../errors/fabric-error.ts';
+import { MAX_ATTEMPTS, MAX_WAIT_MS, waitAfter } from '../runtime/backoff.ts';
 import { wasInterrupted, type Outcome } from '../runtime/effects.ts';
 import { perform, type Place } from '../runtime/place.ts';
 import type { Scope } from '../runtime/scope.ts';
 import { boundPrompt } from '../runtime/tokens.ts';
-import { attemptCall, callModel, MAX_ATTEMPTS, MAX_WAIT_MS, waitAfter, withWait } from './call-model.ts';
+import { attemptCall, callModel, withWait } from './call-model.ts';
 import { checkRequest } from './check-request.ts';
 import { firstRule } from './gate-rules.ts';
-
-const NO_SCOPE: Scope = { inputs: {}, nodes: new Map() };
 
 interface Passage {
   place: Place;
@@ -31,7 +30,7 @@ export async function callThroughGate(
   purpose: Purpose,
   request: ModelRequest,
   gate: Gate | undefined,
-  scope: Scope = NO_SCOPE,
+  scope: Scope,
 ): Promise<Outcome<ModelReply>> {
   // Rules cannot mend a request that is not valid, and `callModel` says what is wrong with it.
   if (!gate || [...checkRequest(request)].length > 0) return callModel(place, purpose, request);

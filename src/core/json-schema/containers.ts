@@ -1,7 +1,8 @@
 import { under, type ErrorDetail } from '../errors/fabric-error.ts';
 import { nearNames } from '../errors/suggest.ts';
 import { forbiddenKey, missingKey, show } from '../errors/validate.ts';
-import { isList, isObject, own, type Json, type JsonObject, type Key } from '../values/json.ts';
+import { fingerprint } from '../values/fingerprint.ts';
+import { isList, own, type Json, type JsonObject, type Key } from '../values/json.ts';
 import type { Keywords, Schema } from './keywords.ts';
 import type { Reading } from './read-schema.ts';
 import { lengthMisfits } from './scalars.ts';
@@ -39,16 +40,11 @@ function containsMisfits(schema: Keywords, list: readonly Json[], visit: Visit):
 function* repeats(list: readonly Json[]): Iterable<ErrorDetail> {
   const seen = new Set<string>();
   for (const [index, item] of list.entries()) {
-    const text = JSON.stringify(item, withSortedKeys);
+    const text = fingerprint(item);
     if (seen.has(text))
       yield { loc: [index], type: 'value_error', msg: `${show(item)} is in the list twice.` };
     seen.add(text);
   }
-}
-
-function withSortedKeys(_key: string, value: Json): Json {
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 export function* objectMisfits(schema: Keywords, object: JsonObject, visit: Visit): Iterable<ErrorDetail> {

@@ -69,7 +69,8 @@ export function* numberMisfits(schema: Keywords, value: number): Iterable<ErrorD
 
 export function* textMisfits(schema: Keywords, value: string, { patterns }: Reading): Iterable<ErrorDetail> {
   const { minLength, maxLength, pattern, format } = schema;
-  yield* lengthMisfits(value, Array.from(value).length, [minLength, maxLength]);
+  if (minLength !== undefined || maxLength !== undefined)
+    yield* lengthMisfits(value, Array.from(value).length, [minLength, maxLength]);
   if (FORMATS.get(format)?.().safeParse(value).success === false)
     yield misfit('string_pattern_mismatch', `text of the form ${format}`, value);
   else if (pattern !== undefined && !patterns.get(pattern)!.test(value))

@@ -16,8 +16,6 @@ import { cycleIn, dependencyOrder } from './order.ts';
 import { awaitedBy, RESERVED_IDS } from './tree-parts.ts';
 import { TreeScope } from './tree-scope.ts';
 
-export { describeTree } from './describe-tree.ts';
-
 const MAX_DEPTH = 64;
 /** An id is part of a path, in which `/`, `:`, `#` and brackets have meanings. */
 const ID = /^[\p{L}\p{N}_][\p{L}\p{N}_-]*$/u;

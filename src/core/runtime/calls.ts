@@ -1,16 +1,10 @@
-import { isObject, type Json } from '../values/json.ts';
+import { fingerprint } from '../values/fingerprint.ts';
+import type { Json } from '../values/json.ts';
 import type { Outcome, RequestOf } from './effects.ts';
 import { perform, type Place } from './place.ts';
 
 /** The type of the error of a call that did its work, but returned what cannot be recorded. */
 export const RESULT_LOST = 'result_lost';
-
-/** The same text for the same value, whatever the order of its keys. */
-export function fingerprint(value: unknown): string {
-  return JSON.stringify(value, (_, part: unknown) =>
-    isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
-  );
-}
 
 export async function performTool(place: Place, name: string, args: Json): Promise<Outcome<Json>> {
   const { frame } = place;

@@ -1,10 +1,14 @@
 import type { Json } from './json.ts';
 
-export function jsonOrText(text: string): Json {
+export function jsonOrNothing(text: string): Json | undefined {
   try {
-    const value = JSON.parse(text) as Json;
-    return typeof value === 'number' && !Number.isFinite(value) ? text : value;
+    return JSON.parse(text) as Json;
   } catch {
-    return text;
+    return undefined;
   }
+}
+
+export function jsonOrText(text: string): Json {
+  const value = jsonOrNothing(text);
+  return value === undefined || (typeof value === 'number' && !Number.isFinite(value)) ? text : value;
 }

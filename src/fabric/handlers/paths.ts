@@ -31,11 +31,14 @@ export function narrowed(
   confinedTo: readonly string[] | undefined,
 ): readonly string[] {
   if (!confinedTo) return roots;
-  const own = roots.map(realPath);
-  const opened = confinedTo.map((folder) => realPath(resolve(cwd, folder)));
-  const within = (inner: string[], outer: string[]): string[] =>
-    inner.filter((path) => outer.some((root) => isUnder(root, path)));
-  return [...new Set([...within(opened, own), ...within(own, opened)])];
+  const opened = confinedTo.map((folder) => resolve(cwd, folder));
+  return commonRoots(roots.map(realPath), opened);
+}
+
+/** The folders that lie within both lists. `ours` are real paths. */
+export function commonRoots(ours: readonly string[], theirs: readonly string[]): string[] {
+  const inner = (a: string, b: string): string[] => (isUnder(a, b) ? [b] : isUnder(b, a) ? [a] : []);
+  return [...new Set(ours.flatMap((one) => theirs.flatMap((other) => inner(one, realPath(other)))))];
 }
 
 /** A copy in which each path is the absolute one that was checked. */

@@ -1,5 +1,6 @@
 import type { State } from '../../core/contracts/program.ts';
-import { isList, isObject, leaves, mapValues, type Json, type Key } from '../../core/values/json.ts';
+import { substitute } from '../../core/plan/references.ts';
+import { leaves, type Json, type Key } from '../../core/values/json.ts';
 import { asText, fieldAt } from './reply.ts';
 
 const EMBEDDED = /\$\{([^{}]*)\}/g;
@@ -64,10 +65,9 @@ export function missing(state: State, paths: readonly string[]): string[] {
 
 /** In one pass, so that a `${…}` inside a value stays text. */
 export function resolve(template: Json, state: State): Json {
-  if (isList(template)) return template.map((item) => resolve(item, state));
-  if (isObject(template)) return mapValues(template, (item) => resolve(item, state));
-  if (typeof template !== 'string') return template;
-  const whole = wholePath(template);
-  if (whole !== undefined) return lookUp(state, whole) ?? null;
-  return template.replace(EMBEDDED, (_, path: string) => asText(lookUp(state, path)));
+  return substitute(template, (text) => {
+    const whole = wholePath(text);
+    if (whole !== undefined) return lookUp(state, whole) ?? null;
+    return text.replace(EMBEDDED, (_, path: string) => asText(lookUp(state, path)));
+  });
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { FabricError } from '../../core/errors/fabric-error.ts';
-import { isUnder, realPath } from '../../fabric/handlers/paths.ts';
+import { commonRoots, isUnder, realPath } from '../../fabric/handlers/paths.ts';
 import { readInput } from '../../fabric/inputs.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
 
@@ -19,12 +19,6 @@ export function allowedRoots(given: readonly string[], cwd: string): string[] {
     const msg = `The root ${JSON.stringify(folder)} is not a folder.`;
     throw FabricError.of('usage', { type: 'file_not_found', msg });
   });
-}
-
-/** The folders that lie within both lists. */
-export function commonRoots(ours: readonly string[], theirs: readonly string[]): string[] {
-  const inner = (a: string, b: string): string[] => (isUnder(a, b) ? [b] : isUnder(b, a) ? [a] : []);
-  return [...new Set(ours.flatMap((one) => theirs.flatMap((other) => inner(one, realPath(other)))))];
 }
 
 /** Holds a component's path params to `roots` too, and to the fabric's own if it declares any. */

@@ -18,11 +18,12 @@ import { describeError, FabricError, messageOf } from '../../core/errors/fabric-
 import { suggest } from '../../core/errors/suggest.ts';
 import { substitute } from '../../core/plan/references.ts';
 import type { JsonObject } from '../../core/values/json.ts';
+import { commonRoots } from '../../fabric/handlers/paths.ts';
 import { describeActivity } from '../../fabric/events/activity.ts';
 import { toJson } from '../../fabric/handlers/to-json.ts';
 import { refuseBrokenSettings } from '../../fabric/targets.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
-import { allowedRoots, commonRoots, confine, type Confined } from './roots.ts';
+import { allowedRoots, confine, type Confined } from './roots.ts';
 import type { Call, McpTool } from './tool.ts';
 import { toolsOf } from './toolbox.ts';
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseExpression } from '../../../src/core/expressions/parse.ts';
-import { checkTree, describeTree } from '../../../src/core/plan/check-tree.ts';
+import { checkTree } from '../../../src/core/plan/check-tree.ts';
+import { describeTree } from '../../../src/core/plan/describe-tree.ts';
 
 const params = { column: { type: 'string', required: true }, digits: { type: 'integer' } };
 const spec = { skills: { mean: { name: 'mean', params, inputs: { data: {} } } }, agents: { analyst: {} } };

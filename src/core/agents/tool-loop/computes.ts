@@ -1,24 +1,21 @@
+import { toolsOf } from '../../context/check.ts';
 import type { Source } from '../../contracts/answer.ts';
-import type { ModelTask, Tool } from '../../contracts/model-task.ts';
+import type { ModelTask } from '../../contracts/model-task.ts';
 import type { PlanNode } from '../../contracts/plan-tree.ts';
 
 type Equipped = Pick<ModelTask<PlanNode>, 'tools' | 'injections'>;
 
 export function hasComponents(task: Equipped): boolean {
-  return toolsOf(task).some((tool) => 'component' in tool);
+  return toolsOf(task).some(([tool]) => 'component' in tool);
 }
 
 /** Whether some tool reaches a component or an agent, however deep inside it. */
 export function canCompute(task: Equipped): boolean {
-  return toolsOf(task).some((tool) => ('node' in tool ? computes(tool.node) : !('mcp' in tool)));
+  return toolsOf(task).some(([tool]) => ('node' in tool ? computes(tool.node) : !('mcp' in tool)));
 }
 
 export function holdsComputed(source: Source): boolean {
   return [source, ...source.origins].some(({ basis }) => basis === 'computed');
-}
-
-function toolsOf({ tools = [], injections = [] }: Equipped): Tool<PlanNode>[] {
-  return [...tools, ...injections.flatMap((one) => one.tools ?? [])];
 }
 
 function computes(node: PlanNode): boolean {

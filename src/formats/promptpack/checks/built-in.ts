@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { checkAgainst, lintSchema } from '../../../core/json-schema/check-against.ts';
 import { count } from '../../../core/grounding/count.ts';
+import { jsonOrNothing } from '../../../core/values/json-or-text.ts';
 import { valueAt, type JsonObject } from '../../../core/values/json.ts';
-import { parsed } from '../prompts/render.ts';
 import { toolName } from '../prompts/tools.ts';
 import { byCode, byModel, type CheckType, type Verdict } from './check-type.ts';
 import { personalDataIn } from './personal-data.ts';
@@ -106,7 +106,7 @@ const fields = byCode({
   params: z.object({ fields: NAMES }),
   aliases: { required_fields: 'fields' },
   run({ text }, params) {
-    const value = parsed(text);
+    const value = jsonOrNothing(text);
     const isFound = (field: string): boolean =>
       value === undefined
         ? hasPhrase(fold(text), fold(field))
@@ -174,14 +174,14 @@ export const BUILT_IN: Readonly<Record<string, CheckType>> = {
   }),
   json_valid: byCode({
     params: z.object({}),
-    run: ({ text }) => (parsed(text) === undefined ? NOT_JSON : verdict(true, 'It is JSON.')),
+    run: ({ text }) => (jsonOrNothing(text) === undefined ? NOT_JSON : verdict(true, 'It is JSON.')),
   }),
   json_schema: byCode({
     params: z.object({
       schema: jsonSchema,
     }),
     run({ text }, { schema }) {
-      const value = parsed(text);
+      const value = jsonOrNothing(text);
       if (value === undefined) return NOT_JSON;
       const faults = checkAgainst(schema as JsonObject, value).length;
       return verdict(faults === 0, `It breaks the schema in ${count(faults, 'place')}.`);

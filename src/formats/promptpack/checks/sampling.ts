@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { fingerprint } from '../../../core/runtime/calls.ts';
+import { fingerprint } from '../../../core/values/fingerprint.ts';
 import type { Json } from '../../../core/values/json.ts';
 import { toolName } from '../prompts/tools.ts';
 import type { ToolCall } from './subject.ts';

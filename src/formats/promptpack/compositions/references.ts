@@ -2,6 +2,7 @@ import type { State } from '../../../core/contracts/program.ts';
 import { FabricError } from '../../../core/errors/fabric-error.ts';
 import { suggest } from '../../../core/errors/suggest.ts';
 import { substitute } from '../../../core/plan/references.ts';
+import { jsonOrText } from '../../../core/values/json-or-text.ts';
 import { isList, isObject, leaves, own, type Json } from '../../../core/values/json.ts';
 
 /** A step's id has no hyphen, so no step can hide this name. */
@@ -72,9 +73,5 @@ function descend(value: Json, keys: readonly string[], depth: number): Found {
 
 function parsedInput(message: Json): Json {
   if (typeof message !== 'string' || !/^\s*[[{]/.test(message)) return message;
-  try {
-    return JSON.parse(message) as Json;
-  } catch {
-    return message;
-  }
+  return jsonOrText(message);
 }

@@ -1,5 +1,6 @@
 import type { PureFunction, State } from '../../../core/contracts/program.ts';
 import { FabricError } from '../../../core/errors/fabric-error.ts';
+import { jsonOrNothing } from '../../../core/values/json-or-text.ts';
 import { own, valueAt, type Json, type JsonObject, type Key } from '../../../core/values/json.ts';
 import { formatKeyPath } from '../../../core/values/key-path.ts';
 import type { MessagePayload } from '../../format.ts';
@@ -36,13 +37,8 @@ function fill(keys: readonly Key[], defaults: JsonObject, state: State): string 
 
 /** A text is parsed as JSON when a field of it is read. */
 export function fieldOf(root: Json | undefined, keys: readonly Key[]): Json | undefined {
-  return keys.reduce((value, key) => valueAt(typeof value === 'string' ? parsed(value) : value, [key]), root);
-}
-
-export function parsed(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
+  return keys.reduce(
+    (value, key) => valueAt(typeof value === 'string' ? jsonOrNothing(value) : value, [key]),
+    root,
+  );
 }

@@ -2,10 +2,11 @@ import { RE2JS } from 're2js';
 import { messageOf, under, type ErrorDetail } from '../../../core/errors/fabric-error.ts';
 import { suggest } from '../../../core/errors/suggest.ts';
 import { checkAgainst } from '../../../core/json-schema/check-against.ts';
+import { jsonOrNothing } from '../../../core/values/json-or-text.ts';
 import { firstDifference, own, valueAt, type Json, type JsonObject } from '../../../core/values/json.ts';
 import { formatKeyPath } from '../../../core/values/key-path.ts';
 import type { Prompt, Variable } from '../schema.ts';
-import { fieldOf, parsed, WORKFLOW_VALUES } from './render.ts';
+import { fieldOf, WORKFLOW_VALUES } from './render.ts';
 import type { Part } from './template.ts';
 
 type Problem = Omit<ErrorDetail, 'loc'>;
@@ -90,7 +91,7 @@ function filtersOf(binding: Variable['binding']): string[] {
 /** A command line has only text, so text stands for the value that it spells. */
 function typed(value: Json, type: string): Json {
   if (typeof value !== 'string' || type === 'string' || !TYPES.has(type)) return value;
-  return parsed(value) ?? value;
+  return jsonOrNothing(value) ?? value;
 }
 
 function checkAbsent(variable: Variable, { key, supplied }: UsedPrompt): Problem[] {
