@@ -1,3 +1,4 @@
+import { jsonOrNothing } from '../../core/values/json-or-text.ts';
 import { isList, isObject, own, type Json, type JsonObject, type Key } from '../../core/values/json.ts';
 
 /** Who handled a message. */
@@ -52,14 +53,8 @@ export function* repliesIn(value: Json | undefined): Iterable<Reply> {
 export function dataOf({ result, text }: Reply): Json | undefined {
   if (result !== undefined) return result;
   const bare = text.replace(/^(?:confidence|verdict):.*$/gim, '');
-  for (const candidate of [bare, text.split('```')[1]?.replace(/^json/i, '') ?? '']) {
-    try {
-      return JSON.parse(candidate) as Json;
-    } catch {
-      continue;
-    }
-  }
-  return undefined;
+  const whole = jsonOrNothing(bare);
+  return whole === undefined ? jsonOrNothing(text.split('```')[1]?.replace(/^json/i, '') ?? '') : whole;
 }
 
 /** Like `valueAt`, but it knows `length`, a reply's other names, and the fields of a reply in JSON. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { checkAgainst, lintSchema } from '../../../core/json-schema/check-against.ts';
 import { count } from '../../../core/grounding/count.ts';
 import { jsonOrNothing } from '../../../core/values/json-or-text.ts';
-import { valueAt, type JsonObject } from '../../../core/values/json.ts';
+import { valueAt, type Json, type JsonObject } from '../../../core/values/json.ts';
 import { toolName } from '../prompts/tools.ts';
 import { byCode, byModel, type CheckType, type Verdict } from './check-type.ts';
 import { personalDataIn } from './personal-data.ts';
@@ -181,9 +181,9 @@ export const BUILT_IN: Readonly<Record<string, CheckType>> = {
       schema: jsonSchema,
     }),
     run({ text }, { schema }) {
-      const value = jsonOrNothing(text);
-      if (value === undefined) return NOT_JSON;
-      const faults = checkAgainst(schema as JsonObject, value).length;
+      if (jsonOrNothing(text) === undefined) return NOT_JSON;
+      // Nothing is kept of the value, and to a schema a long id is an integer.
+      const faults = checkAgainst(schema as JsonObject, JSON.parse(text) as Json).length;
       return verdict(faults === 0, `It breaks the schema in ${count(faults, 'place')}.`);
     },
   }),

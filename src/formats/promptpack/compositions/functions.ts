@@ -2,6 +2,7 @@ import { readJsonReply } from '../../../core/agents/reply-json.ts';
 import type { PureFunction, State } from '../../../core/contracts/program.ts';
 import { FabricError, type ErrorDetail } from '../../../core/errors/fabric-error.ts';
 import { checkAgainst, typesMeant } from '../../../core/json-schema/check-against.ts';
+import { jsonOrNothing } from '../../../core/values/json-or-text.ts';
 import type { Json, JsonObject } from '../../../core/values/json.ts';
 import { operands, undecided } from './predicate.ts';
 import { lookUp, resolve } from './references.ts';
@@ -58,10 +59,8 @@ function misfits(value: Json, schema: JsonObject): ErrorDetail[] {
 
 function jsonIn(text: string): Json {
   const fenced = /^```[\w-]*\n([^]*?)^```/m.exec(text)?.[1];
-  try {
-    return JSON.parse(fenced ?? text) as Json;
-  } catch {
-    const read = readJsonReply({ text, tool_calls: [], finish_reason: null }, MAX_DEPTH);
-    return 'value' in read ? read.value : text;
-  }
+  const whole = jsonOrNothing(fenced ?? text);
+  if (whole !== undefined) return whole;
+  const read = readJsonReply({ text, tool_calls: [], finish_reason: null }, MAX_DEPTH);
+  return 'value' in read ? read.value : text;
 }
