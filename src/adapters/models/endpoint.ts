@@ -1,10 +1,11 @@
-import type {
-  EmbedOutcome,
-  EmbedRequest,
-  Model,
-  ModelCallOptions,
-  ModelOutcome,
-  ModelRequest,
+import {
+  NO_USAGE,
+  type EmbedOutcome,
+  type EmbedRequest,
+  type Model,
+  type ModelCallOptions,
+  type ModelOutcome,
+  type ModelRequest,
 } from '../../core/contracts/model.ts';
 import type { LlmSettings, ModelTraits } from '../../core/contracts/settings.ts';
 import { asCall, MIN_REPLY_TOKENS } from '../../core/runtime/budget.ts';
@@ -18,7 +19,7 @@ import { readEmbeddings } from './read-embeddings.ts';
 import { readResponse, type RawResponse } from './read-response.ts';
 import { redactor, type Redactor } from './redact.ts';
 import { post, type Unreachable } from './transport.ts';
-import { estimateInputTokens, NO_USAGE } from './usage.ts';
+import { estimateInputTokens } from './usage.ts';
 
 const ANOTHER_MODEL =
   'Give the agent another model, or change the declaration under llm.models in fabric.md.';

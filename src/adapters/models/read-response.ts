@@ -1,10 +1,10 @@
-import type { ModelOutcome, ModelReply, ModelUsage } from '../../core/contracts/model.ts';
+import { NO_USAGE, type ModelOutcome, type ModelReply, type ModelUsage } from '../../core/contracts/model.ts';
 import { isList, isObject, valueAt, type Json } from '../../core/values/json.ts';
 import { connectionLost, failure, timedOut, urlHint, type Call, type Fault } from './failure.ts';
 import { complaintOf, httpFault, isHtml, numberIn, quoted } from './http-fault.ts';
 import { assembleStream, isEventStream } from './stream.ts';
 import { toolCallId } from './tool-call-id.ts';
-import { costAt, estimateInputTokens, estimateOutputTokens, NO_USAGE } from './usage.ts';
+import { costAt, estimateInputTokens, estimateOutputTokens } from './usage.ts';
 import { argumentsOf, parseJson, textOf } from './wire-values.ts';
 
 const MAX_RECORDED_CHARS = 2000;

@@ -6,9 +6,6 @@ export type Tokens = Pick<ModelUsage, 'input_tokens' | 'output_tokens'>;
 const BYTES_PER_TOKEN = 4;
 const TOKENS_PER_MESSAGE = 4;
 
-/** What a request costs when it is refused before any work. */
-export const NO_USAGE: ModelUsage = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
-
 export function estimateInputTokens({ messages, tools }: ModelRequest): number {
   const texts = messages.map((message) =>
     message.role === 'assistant' && message.tool_calls

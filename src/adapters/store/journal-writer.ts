@@ -1,19 +1,23 @@
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { FabricError } from '../../core/errors/fabric-error.ts';
+import { BackgroundSync } from './background-sync.ts';
 import type { BlobStore } from './blobs.ts';
-import { writeAll, writeAtomically, writing } from './files.ts';
+import { writeAll, writeAtomically, writeFailure, writing } from './files.ts';
 import { chainHash, formatLine, type Entry, type SpilledEntry, type StartEntry } from './journal-format.ts';
 
 const MAX_LINE_CHARS = 1 << 20;
 const MAX_PENDING_CHARS = 1 << 18;
 
-/** A run's one writer. Lines are batched until `sync`, since pure work can be done again. */
+/** A run's one writer. Lines are batched until `flush`, `save` or `sync`, since pure work can be done again. */
 export class JournalWriter {
   #head: string;
   #size: number;
   #pending = '';
-  #isSynced = true;
+  #isSynced = false;
+  #background: BackgroundSync | undefined;
+  /** A sync that failed may have lost lines, though the next one succeeds. */
+  #fault: FabricError | undefined;
   readonly #descriptor: number;
 
   /** With `from`, it continues a journal after its last whole line, and drops a torn one. */
@@ -25,9 +29,9 @@ export class JournalWriter {
     this.#head = from?.head ?? '';
     this.#size = from?.size ?? 0;
     this.#descriptor = writing(file, () => {
-      mkdirSync(dirname(file), { recursive: true });
+      if (!from) mkdirSync(dirname(file), { recursive: true });
       const descriptor = openSync(file, from ? 'a' : 'ax');
-      if (from) ftruncateSync(descriptor, from.size);
+      if (from && fstatSync(descriptor).size !== from.size) ftruncateSync(descriptor, from.size);
       return descriptor;
     });
   }
@@ -75,10 +79,27 @@ export class JournalWriter {
     this.#isSynced = false;
   }
 
+  /** Flushes, and sends the lines on to the disk without waiting. `onFault` hears if they do not get there. */
+  save(onFault: (error: unknown) => void): void {
+    this.flush();
+    if (this.#isSynced) return;
+    this.#background ??= writing(
+      this.file,
+      () =>
+        new BackgroundSync(this.file, (error) => onFault((this.#fault ??= writeFailure(this.file, error)))),
+    );
+    this.#background.request();
+  }
+
   /** Waits for the disk, after which the lines outlive the machine. */
   sync(): void {
     this.flush();
-    if (!this.#isSynced) writing(this.file, () => fdatasyncSync(this.#descriptor));
+    if (this.#fault) throw this.#fault;
+    try {
+      if (!this.#isSynced) fdatasyncSync(this.#descriptor);
+    } catch (error) {
+      throw (this.#fault = writeFailure(this.file, error));
+    }
     this.#isSynced = true;
   }
 
@@ -86,6 +107,7 @@ export class JournalWriter {
     try {
       this.sync();
     } finally {
+      this.#background?.close();
       closeSync(this.#descriptor);
     }
   }

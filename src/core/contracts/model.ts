@@ -74,6 +74,9 @@ export interface ModelUsage {
   estimated?: true;
 }
 
+/** What a request costs when it is refused before any work. */
+export const NO_USAGE: ModelUsage = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
+
 export interface ModelFailure {
   error: ErrorReport;
   /** The HTTP status, if that was the failure. */

@@ -1,11 +1,12 @@
 import type { EffectEntry } from '../../adapters/store/journal-format.ts';
 import { noEmbedder } from '../../core/context/memory-search.ts';
-import type {
-  Model,
-  ModelCallOptions,
-  ModelFailure,
-  ModelRequest,
-  ModelUsage,
+import {
+  NO_USAGE,
+  type Model,
+  type ModelCallOptions,
+  type ModelFailure,
+  type ModelRequest,
+  type ModelUsage,
 } from '../../core/contracts/model.ts';
 import { FabricError, messageOf, type ErrorReport } from '../../core/errors/fabric-error.ts';
 import { asCall, type Ledger } from '../../core/runtime/budget.ts';
@@ -27,25 +28,32 @@ type AnyEffect = { [Kind in EffectKind]: Effect<Kind> }[EffectKind];
 
 /** Leaf work, which takes one of `max_parallel` slots and can be cut short. */
 const SLOTTED: ReadonlySet<EffectKind> = new Set(['compute', 'read', 'model', 'embed', 'function', 'tool']);
-/** Paid or impure, so the journal is on disk before and after. */
-const DURABLE: ReadonlySet<EffectKind> = new Set([
-  'read',
-  'model',
-  'function',
-  'tool',
-  'answer',
-  'embed',
-  'remember',
-]);
+
+/** How far the journal's lines must have got: to the system, on their way to the disk, or onto it. */
+type Keeping = 'flush' | 'save' | 'sync';
+
+/** Paid or impure work. The run waits for the disk only where a power cut could leave the world ahead of the record. */
+const KEPT: Partial<Record<EffectKind, { before: Keeping; after: Keeping }>> = {
+  model: { before: 'flush', after: 'save' },
+  embed: { before: 'flush', after: 'save' },
+  read: { before: 'flush', after: 'save' },
+  tool: { before: 'sync', after: 'save' },
+  function: { before: 'sync', after: 'save' },
+  remember: { before: 'sync', after: 'save' },
+  answer: { before: 'flush', after: 'sync' },
+};
 
 /** No stop and no deadline, not even the run's own, so that a run which is out of time can still answer. */
 const ONLY_A_HALT: Interrupts = { stops: [], undoing: true };
 
-const NO_USAGE = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
+const hasFailed = (done: Outcome<unknown>): boolean => 'error' in done;
 
 export interface LiveParts {
   runId: string;
-  journal: { append(entry: EffectEntry): void; sync(): Promise<void> | void };
+  journal: { append(entry: EffectEntry): void } & Record<
+    Keeping,
+    (onFault: (error: unknown) => void) => Promise<void> | void
+  >;
   sha256: (text: string) => string;
   performers: Performers<WorkKind>;
   model: Model | undefined;
@@ -55,7 +63,7 @@ export interface LiveParts {
   answers: ReadonlyMap<string, Json>;
   wasCached(path: string): boolean;
   /** Is given each effect whose turn has come, but for a question, and may hold it back. */
-  turnstile?<T>(work: () => Promise<T>): Promise<T>;
+  turnstile?: <T>(work: () => Promise<T>) => Promise<T>;
 }
 
 export function idempotencyKeyOf(sha256: LiveParts['sha256'], runId: string, path: string): string {
@@ -83,13 +91,8 @@ export class LivePort implements EffectPort {
     effect: Effect<Kind>,
     interrupts: Interrupts,
   ): Promise<Outcome<ValueOf<Kind>>> {
-    const work = (): Promise<Outcome<unknown>> => this.#performAndRecord(effect as AnyEffect, interrupts);
-    const admitted = (): Promise<Outcome<unknown>> => this.parts.turnstile?.(work) ?? work();
-    const paced = (): Promise<Outcome<unknown>> =>
-      SLOTTED.has(effect.kind) ? this.parts.pacing.inSlot(admitted, (done) => 'error' in done) : admitted();
     try {
-      const outcome = effect.kind === 'answer' ? work() : this.#lull.during(paced);
-      return (await outcome) as Outcome<ValueOf<Kind>>;
+      return (await this.#inTurn(effect as AnyEffect, interrupts)) as Outcome<ValueOf<Kind>>;
     } catch (error) {
       // A pause cuts nothing short, so the rest of the run goes on as far as it can.
       if (FabricError.is(error) && error.category === 'paused') throw error;
@@ -98,40 +101,41 @@ export class LivePort implements EffectPort {
     }
   }
 
+  #inTurn(effect: AnyEffect, interrupts: Interrupts): Promise<Outcome<unknown>> {
+    const { pacing, turnstile } = this.parts;
+    const work = (): Promise<Outcome<unknown>> => this.#performAndRecord(effect, interrupts);
+    if (effect.kind === 'answer') return work();
+    const admitted = turnstile ? () => turnstile(work) : work;
+    return this.#lull.during(SLOTTED.has(effect.kind) ? () => pacing.inSlot(admitted, hasFailed) : admitted);
+  }
+
   async #performAndRecord(effect: AnyEffect, interrupts: Interrupts): Promise<Outcome<unknown>> {
     const { journal, pacing } = this.parts;
+    const { path, kind, request } = effect;
     if (this.#haltedBy) throw this.#haltedBy;
-    const isDurable = DURABLE.has(effect.kind);
-    const before = isDurable && this.#sync();
+    const kept = KEPT[kind];
+    const before = kept && this.#keep(kept.before);
     if (before) await before;
     const at = pacing.now();
     const outcome = await this.#outcomeOf(effect, interrupts);
     // Work that a halt cut off is left out of the journal, so that resuming does it again.
     if ('error' in outcome && outcome.error === pacing.halt.reason) throw this.#haltedBy;
-    const { path, kind, request } = effect;
-    journal.append({
-      type: 'effect',
-      path,
-      kind,
-      at,
-      ms: pacing.now() - at,
-      request,
-      outcome,
-      ...('value' in outcome && this.parts.wasCached(path) && { cached: true }),
-    } as EffectEntry);
-    const after = isDurable && this.#sync();
+    const entry = { type: 'effect', path, kind, at, ms: pacing.now() - at, request, outcome } as EffectEntry;
+    if ('value' in outcome && this.parts.wasCached(path)) entry.cached = true;
+    journal.append(entry);
+    const after = kept && this.#keep(kept.after);
     if (after) await after;
     return outcome;
   }
 
   /** A local journal needs no waiting for. Waiting for any other counts as work. */
-  #sync(): Promise<void> | undefined {
-    const synced = this.parts.journal.sync();
-    return synced ? this.#lull.during(() => synced) : undefined;
+  #keep(how: Keeping): Promise<void> | undefined {
+    const kept = this.parts.journal[how]((error) => this.halt(error));
+    return kept ? this.#lull.during(() => kept) : undefined;
   }
 
-  async #outcomeOf(effect: AnyEffect, interrupts: Interrupts): Promise<Outcome<unknown>> {
-    const { ledger, pacing, answers } = this.parts;
+  #outcomeOf(effect: AnyEffect, interrupts: Interrupts): Outcome<unknown> | Promise<Outcome<unknown>> {
+    const { ledger, pacing } = this.parts;
     switch (effect.kind) {
       case 'clock':
         return { value: pacing.now() };
@@ -161,15 +165,8 @@ export class LivePort implements EffectPort {
           model.embed!(effect.request, options),
         );
       }
-      case 'answer': {
-        const error = pacing.interruption(interrupts);
-        if (error) return { error };
-        if (answers.has(effect.path)) return { value: answers.get(effect.path) };
-        // Nobody is asked a question that a failure elsewhere is about to make pointless.
-        const stopped = await this.#lull.wait([pacing.halt, ...interrupts.stops]);
-        if (stopped) return { error: stopped };
-        throw FabricError.of('paused', { loc: [effect.path], type: 'waiting', msg: effect.request.text });
-      }
+      case 'answer':
+        return this.#answer(effect, interrupts);
       case 'tool':
       case 'function': {
         const error = this.#takeToolCall(interrupts);
@@ -191,6 +188,17 @@ export class LivePort implements EffectPort {
       default:
         return this.#work(effect, () => new AbortController().signal);
     }
+  }
+
+  async #answer({ path, request }: Effect<'answer'>, interrupts: Interrupts): Promise<Outcome<unknown>> {
+    const { pacing, answers } = this.parts;
+    const error = pacing.interruption(interrupts);
+    if (error) return { error };
+    if (answers.has(path)) return { value: answers.get(path) };
+    // Nobody is asked a question that a failure elsewhere is about to make pointless.
+    const stopped = await this.#lull.wait([pacing.halt, ...interrupts.stops]);
+    if (stopped) return { error: stopped };
+    throw FabricError.of('paused', { loc: [path], type: 'waiting', msg: request.text });
   }
 
   /** A compensation's calls are bounded by the work that was done, so they are counted but never refused. */

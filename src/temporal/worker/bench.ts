@@ -7,7 +7,7 @@ import { MemoryStore } from '../../adapters/store/memory.ts';
 import { readRun } from '../../adapters/store/runs.ts';
 import { StepCache } from '../../adapters/store/step-cache.ts';
 import { noEmbedder } from '../../core/context/memory-search.ts';
-import type { EmbedRequest, Model, ModelRequest } from '../../core/contracts/model.ts';
+import { NO_USAGE, type EmbedRequest, type Model, type ModelRequest } from '../../core/contracts/model.ts';
 import type { ProgramCode } from '../../core/contracts/program.ts';
 import type { FabricSpec } from '../../core/contracts/settings.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
@@ -113,7 +113,7 @@ async function callModel(
   if (kind === 'model') return { value: await model.complete(request as ModelRequest, options) };
   if (model.embed) return { value: await model.embed(request as EmbedRequest, options) };
   const error = noEmbedder((request as EmbedRequest).model).toJSON();
-  return { value: { error, usage: { input_tokens: 0, output_tokens: 0, cost_usd: 0 } } };
+  return { value: { error, usage: NO_USAGE } };
 }
 
 async function programOf(

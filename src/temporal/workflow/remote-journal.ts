@@ -26,6 +26,15 @@ export class RemoteJournal {
     this.#written.catch(this.onFault);
   }
 
+  /** Nothing but the disk outlives a worker, so each of these waits for it. */
+  flush(): Promise<void> {
+    return this.sync();
+  }
+
+  save(): Promise<void> {
+    return this.sync();
+  }
+
   /** Resolves once all that has been appended is on disk. */
   sync(): Promise<void> {
     return this.#written;
