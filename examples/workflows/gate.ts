@@ -13,7 +13,7 @@ export default workflow({ name: 'manual-digest', payload: z.object({ manual: z.s
           { when: ({ reply }) => reply?.finish_reason === 'length', then: 'retry', reason: 'cut off' },
           { when: ({ error }) => error?.status === 429, then: 'fallback', reason: 'busy' },
         ],
-        breaker: { failures: 3, cooldown_ms: 30_000 },
+        breaker: { failures: 3, cooldownMs: 30_000 },
       },
     }),
   )

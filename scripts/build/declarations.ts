@@ -15,6 +15,8 @@ export function writeDeclarations(out: string): void {
       noCheck: true,
       declaration: true,
       emitDeclarationOnly: true,
+      // What is marked internal is no part of the interface.
+      stripInternal: true,
       outDir: out,
     },
     include: [...publicEntries(), ...skillDeclarations()].map((file) => join(PACKAGE_DIR, file)),

@@ -1,10 +1,10 @@
 import type { Formula } from '../core/contracts/formula.ts';
 import type { PlanNode } from '../core/contracts/plan-tree.ts';
-import { AS_NODE, type Lowering } from './lowering.ts';
+import { AS_NODE, type Lower } from './lowering.ts';
 
 /** Work that reads a state `S` and gives an `R`. */
 export interface Runnable<S, R> {
-  [AS_NODE](id: string, lowering: Lowering): PlanNode;
+  readonly [AS_NODE]: Lower;
   /** Only for the compiler. */
   readonly signature?: (state: S) => R;
 }
@@ -46,8 +46,6 @@ export type InputOf<S> = S extends { input: infer I } ? I : unknown;
 
 /** The state `S` with `Names` added or replaced. */
 export type Seeing<S, Names> = Omit<S, keyof Names> & Names;
-
-type Lower = Runnable<never, unknown>[typeof AS_NODE];
 
 export function block<S, R>(lower: Lower): Block<S, R> {
   return Object.freeze({ [AS_NODE]: lower }) as Block<S, R>;

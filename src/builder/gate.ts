@@ -7,6 +7,7 @@ import {
   type GateRule,
 } from '../core/contracts/gate.ts';
 import { checkGateNames } from '../core/plan/gate-names.ts';
+import { defined } from '../core/values/defined.ts';
 import type { Lowering } from './lowering.ts';
 import { fits } from './options.ts';
 
@@ -19,9 +20,14 @@ interface Rule<S, Action extends GateAction> {
 }
 
 /** Rules around each model call. The first that holds decides. `S` is the state that they may read. */
-export interface GateOptions<S = unknown> extends Omit<Gate, 'before' | 'after'> {
+export interface GateOptions<S = unknown> {
   before?: readonly Rule<S, 'fallback' | 'fail'>[];
   after?: readonly Rule<S, GateAction>[];
+  /** The aliases that `fallback` moves on to, in order. */
+  fallback?: readonly string[];
+  /** The most attempts on each alias. */
+  maxAttempts?: number;
+  breaker?: { failures: number; cooldownMs: number };
 }
 
 const rulesOf = (...actions: GateAction[]): z.ZodType =>
@@ -33,21 +39,27 @@ const optionsSchema = z.strictObject({
   before: rulesOf('fallback', 'fail'),
   after: rulesOf('retry', 'fallback', 'fail'),
   fallback: z.array(z.string().min(1)).optional(),
-  max_attempts: z.int().min(1).optional(),
-  breaker: z.strictObject({ failures: z.int().min(1), cooldown_ms: z.int().min(0) }).optional(),
+  maxAttempts: z.int().min(1).optional(),
+  breaker: z.strictObject({ failures: z.int().min(1), cooldownMs: z.int().min(0) }).optional(),
 });
 
 export function lowerGate(options: GateOptions<never>, lowering: Lowering): Gate {
   if (!fits(optionsSchema, options, lowering)) return {};
-  const { before = [], after = [], ...settings } = options;
+  const { before = [], after = [], fallback, maxAttempts, breaker } = options;
   const lowerAll = (key: string, rules: readonly Rule<never, GateAction>[]): GateRule[] =>
     rules.map((rule, index) => {
       const at = lowering.at(key, index);
-      if (rule.then === 'fallback' && !settings.fallback?.length)
+      if (rule.then === 'fallback' && !fallback?.length)
         at.problem('missing', 'There is no alias to fall back on.', 'List some under "fallback".');
       return { ...rule, when: lowerWhen(rule.when, at.at('when')) };
     });
-  return { ...settings, before: lowerAll('before', before), after: lowerAll('after', after) };
+  return defined({
+    fallback: fallback && [...fallback],
+    max_attempts: maxAttempts,
+    breaker: breaker && { failures: breaker.failures, cooldown_ms: breaker.cooldownMs },
+    before: lowerAll('before', before),
+    after: lowerAll('after', after),
+  });
 }
 
 function lowerWhen(when: Rule<never, GateAction>['when'], lowering: Lowering): GateRule['when'] {

@@ -15,14 +15,30 @@ export type Given<S, T> = T | ((state: S) => T);
 /** A pure function of the state, or a text in the expression language. */
 export type Test<S> = string | ((state: S) => boolean);
 
+/** How a part takes its place in a workflow's tree. Only the builder calls it. */
+export interface Lower {
+  /** @internal */
+  (id: string, lowering: Lowering): PlanNode;
+}
+
+interface LowerTool {
+  /** @internal */
+  (lowering: Lowering): Tool<PlanNode>;
+}
+
+interface LowerInjection {
+  /** @internal */
+  (lowering: Lowering): Injection<Tool<PlanNode>>;
+}
+
 /** What an agent may call: a `tool`, a `component`, a `delegate` or a built workflow. */
 export interface ToolLike {
-  [AS_TOOL](lowering: Lowering): Tool<PlanNode>;
+  readonly [AS_TOOL]: LowerTool;
 }
 
 /** Something put before a model. `S` is the state that its closures read. */
 export interface Injectable<S = unknown> {
-  lower(lowering: Lowering): Injection<Tool<PlanNode>>;
+  readonly lower: LowerInjection;
   /** Only for the compiler. */
   readonly reads?: (state: S) => void;
 }

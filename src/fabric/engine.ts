@@ -24,9 +24,9 @@ export interface Controls {
 
 /** Carries runs out in other processes, which write their journals. */
 export interface Engine {
-  /** Throws unless a run could start now. */
+  /** @internal Throws unless a run could start now. */
   check(): Promise<void>;
-  /** Resolves once the journal is closed. A turn that is given twice is carried out once. */
+  /** @internal Resolves once the journal is closed. A turn that is given twice is carried out once. */
   carry(home: string, runId: string, turn: Turn, controls: Controls): Promise<RunResult>;
 }
 

@@ -25,7 +25,7 @@ test.each([
   [{ before: [{ when: 'attempt > 1', then: 'retry' }] }, 'gate.before.0.then'],
   [{ after: [{ when: 'atempt > 1', then: 'fail' }] }, 'gate.after.0.when'],
   [{ after: [{ when: 'attempt > 1', then: 'fallback' }] }, 'gate.after.0'],
-  [{ breaker: { failures: 0, cooldown_ms: 1 } }, 'gate.breaker.failures'],
+  [{ breaker: { failures: 0, cooldownMs: 1 } }, 'gate.breaker.failures'],
 ])('%j is refused at %s', (gate, loc) => {
   const details = [
     expect.objectContaining({ loc: expect.toSatisfy((keys) => keys.join('.').endsWith(loc)) }),

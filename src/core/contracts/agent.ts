@@ -89,4 +89,6 @@ export interface RemoteAgent extends AgentBase {
   send_files: boolean;
 }
 
+export type AgentKind = 'llm' | 'function' | 'pipeline' | 'planner' | 'supervisor' | 'remote';
+
 export type Agent = LlmAgent | FunctionAgent | PipelineAgent | PlannerAgent | SupervisorAgent | RemoteAgent;

@@ -10,11 +10,13 @@ export type Trigger =
   /** Once the model has asked for it through `read_skill`. */
   | { on: 'read_skill' };
 
+export type Flavour = 'steering' | 'instruction' | 'skill' | 'fact' | 'memory' | 'retrieval';
+
 /** Something put before a model: slot × trigger × cache. Its tools always go to the `tools` slot. */
 export interface Injection<Tool> {
   id: string;
   /** Only a label for the trace. */
-  flavour: 'steering' | 'instruction' | 'skill' | 'fact' | 'memory' | 'retrieval';
+  flavour: Flavour;
   description?: string;
   slot: Slot;
   trigger: Trigger;
@@ -28,8 +30,8 @@ export interface Injection<Tool> {
 /** One injection's part in one round. Its text is in that round's model request. */
 export type Injected = {
   id: string;
-  flavour: Injection<never>['flavour'];
-  trigger: Trigger['on'];
+  flavour: Flavour;
+  trigger: 'always' | 'rule' | 'tool_return' | 'read_skill';
   slot: Slot;
   /** What set it off: a rule as written, or the tool that returned. */
   cause?: string;

@@ -22,28 +22,31 @@ export type ToolFunction = (args: Json, context: ToolContext) => unknown;
 
 /** The code that a tree calls by name. */
 export interface ProgramCode {
+  /** @internal */
   functions: Readonly<Record<string, PureFunction>>;
+  /** @internal */
   tools: Readonly<Record<string, ToolFunction>>;
 }
 
-/** A tree with its code: what the builder makes, and what other formats lower to. */
+/** What `fabric.run` runs: a built workflow, or a loaded PromptPack or org-chart. */
 export interface Program<Payload = unknown, Output = unknown> extends ProgramCode {
   name: string;
   description?: string;
+  /** @internal */
   tree: PlanTree;
-  /** JSON Schema. */
+  /** @internal JSON Schema. */
   payloadSchema?: JsonObject;
-  /** The payload with its defaults. Throws a `usage` error, before any run starts, if it does not fit. */
+  /** @internal The payload with its defaults. Throws a `usage` error, before any run starts, if it does not fit. */
   admit?(payload: Json): Json;
-  /** The conversation that a payload belongs to, unless the caller names one. */
+  /** @internal The conversation that a payload belongs to, unless the caller names one. */
   conversationOf?(payload: Json): string | undefined;
-  /** Its own caps, which can only lower the run's. */
+  /** @internal Its own caps, which can only lower the run's. */
   budget?: Partial<Budget>;
   /** What was noticed in making it. Each is also a warning of its runs. */
   warnings?: string[];
-  /** Set if it was lowered from a document. */
+  /** @internal Set if it was lowered from a document. */
   origin?: DocumentOrigin;
-  /** The URL of the module that exports it, if it said so. */
+  /** @internal The URL of the module that exports it, if it said so. */
   module?: string;
   /** Never set: it carries the types that `fabric.run` takes and gives. */
   readonly types?: { payload: Payload; output: Output };

@@ -1,6 +1,6 @@
 import type { ErrorReport } from '../errors/fabric-error.ts';
 import type { Json, JsonObject } from '../values/json.ts';
-import type { Agent } from './agent.ts';
+import type { AgentKind } from './agent.ts';
 import type { Answer, Basis, Source } from './answer.ts';
 import type { PlanTree } from './plan-tree.ts';
 import type { Plan } from './plan.ts';
@@ -107,7 +107,7 @@ export type AgentStatus = 'ok' | 'partial' | 'failed';
 export interface AgentRecord {
   path: string;
   agent: string;
-  kind: Agent['kind'];
+  kind: AgentKind;
   instruction: string;
   status: AgentStatus | 'cancelled';
   /** What decided: `fabric` (a model), `rules`, `template`, or the name of a pack's rules. */
