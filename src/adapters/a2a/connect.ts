@@ -7,6 +7,7 @@ import {
 } from '@a2a-js/sdk/client';
 import type { RemoteAgent } from '../../core/contracts/agent.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
+import { quoteLongNumbers } from '../../core/values/json-or-text.ts';
 import { isObject } from '../../core/values/json.ts';
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
@@ -67,7 +68,7 @@ function guardedFetch(agent: RemoteAgent, token: string | undefined): typeof fet
       throw remoteFault(agent, 'connection_error', `cannot be reached at ${origin}: ${why}.`);
     });
     const fault = faultIn(agent, response, origin === trusted ? undefined : origin);
-    if (!fault) return bounded(agent, response);
+    if (!fault) return withExactNumbers(bounded(agent, response));
     await response.body?.cancel();
     throw fault;
   };
@@ -103,4 +104,9 @@ function bounded(agent: RemoteAgent, response: Response): Response {
     },
   });
   return response.body ? new Response(response.body.pipeThrough(counter), response) : response;
+}
+
+/** The SDK parses the reply itself, and would round a long id in a data part. */
+async function withExactNumbers(response: Response): Promise<Response> {
+  return response.body ? new Response(quoteLongNumbers(await response.text()), response) : response;
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Role, TaskState, type Message, type Part, type Task } from '@a2a-js/sdk';
 import type { Client } from '@a2a-js/sdk/client';
+import { TaskNotFoundError } from '@a2a-js/sdk/errors';
 import type { RemoteAgent } from '../../core/contracts/agent.ts';
 import type { RemoteMessage, RemotePart, RemoteReply, RemoteState } from '../../core/contracts/remote.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
@@ -11,6 +12,8 @@ import { dataIn, dataPart, textIn, textPart } from './parts.ts';
 
 const FIRST_POLL_MS = 20;
 const LAST_POLL_MS = 2000;
+/** With waits that double, these span about ten seconds: enough for an agent to be restarted. */
+const MAX_FAILED_POLLS = 10;
 const CANCEL_MS = 2000;
 const MAX_FAULT_CHARS = 500;
 
@@ -96,9 +99,25 @@ async function atRest(client: Client, first: Task, signal: AbortSignal): Promise
     const artifacts = state === 'completed' ? task.artifacts.map(({ parts }) => parts) : [];
     if (state)
       return { state, ...contentOf(artifacts.length > 0 ? artifacts : [task.status?.message?.parts ?? []]) };
-    await sleep(wait, undefined, { signal });
-    task = await client.getTask({ tenant: '', id: first.id, historyLength: 0 }, { signal });
+    task = await poll(client, first.id, wait, signal);
   }
+}
+
+/** The task goes on whether or not a poll arrives, and asking again changes nothing. */
+async function poll(client: Client, id: string, wait: number, signal: AbortSignal): Promise<Task> {
+  for (let attempt = 1; ; attempt++, wait = Math.min(wait * 2, LAST_POLL_MS)) {
+    await sleep(wait, undefined, { signal });
+    try {
+      return await client.getTask({ tenant: '', id, historyLength: 0 }, { signal });
+    } catch (error) {
+      if (attempt === MAX_FAILED_POLLS || !mayPass(error)) throw error;
+    }
+  }
+}
+
+function mayPass(error: unknown): boolean {
+  if (FabricError.is(error)) return error.details[0]?.type === 'connection_error';
+  return !(error instanceof TaskNotFoundError);
 }
 
 function cancel(client: Client, id: string): Promise<boolean> {

@@ -25,6 +25,7 @@ const MIN_START_MS = 30_000;
 const MAX_PAGES = 100;
 const MAX_MESSAGE_CHARS = 2000;
 const MAX_STDERR_CHARS = 600;
+const TOO_MANY_REQUESTS = 429;
 const LEAVE_MS = 1000;
 /** The SDK closes a process's input, sends SIGTERM after 2 s, and SIGKILL after 4 s. */
 const EXIT_MS = 5000;
@@ -138,6 +139,12 @@ export class Connection {
       throw this.#error('mcp_error', `refused ${doing}: ${messageOf(error)}`);
     if (error instanceof Error && 'issues' in error)
       throw this.#error('mcp_error', `broke the protocol in its reply to ${doing}.`, doubt);
+    const status = error instanceof StreamableHTTPError ? error.code! : 0;
+    if (status === TOO_MANY_REQUESTS || status >= 500) {
+      // The session stays, with what the server keeps in it and the other calls in flight.
+      const hint = status === TOO_MANY_REQUESTS ? undefined : doubt;
+      throw this.#error('mcp_unavailable', `answered HTTP ${status} to ${doing}.`, hint);
+    }
     const reason = this.#reasonOf(error);
     void this.close();
     throw this.#error('mcp_disconnected', `was lost while ${doing}: ${reason}`, doubt);

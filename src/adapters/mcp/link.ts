@@ -4,6 +4,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { mapValues } from '../../core/values/json.ts';
 import type { McpServer } from '../specs/mcp-servers.ts';
+import { readExactResults, withExactResult } from './exact-results.ts';
 
 /** Room for what a result leaves out, such as an image. */
 const MIN_MESSAGE_BYTES = 16 * 1024 * 1024;
@@ -38,13 +39,10 @@ function overStdio(server: McpServer, maxBytes: number, onBreak: (error: unknown
     cwd: server.dir,
     env: { ...withheld, PATH: server.path, ...server.env, ...server.variables } as Record<string, string>,
     stderr: 'pipe',
-    maxBufferSize: maxBytes,
   });
   let written = '';
   transport.stderr?.on('data', (chunk) => (written = (written + String(chunk)).slice(-KEPT_STDERR_CHARS)));
-  transport.onerror = (error): void => {
-    if (error.message.startsWith('ReadBuffer exceeded')) onBreak(tooLarge(maxBytes));
-  };
+  readExactResults(transport, (bytes) => refuseOver(maxBytes, bytes, onBreak));
   return { transport, lastWords: () => written, leave: () => Promise.resolve() };
 }
 
@@ -59,9 +57,9 @@ function overHttp(server: McpServer, maxBytes: number, onBreak: (error: unknown)
     async fetch(url, init) {
       // A redirect would carry the headers to an address that nobody declared.
       const response = await fetch(url, { ...init, redirect: 'manual' });
-      return init?.method === 'POST' && response.status === 200
-        ? watched(response, maxBytes, onBreak)
-        : response;
+      if (init?.method !== 'POST' || response.status !== 200) return response;
+      const reply = watched(response, maxBytes, onBreak);
+      return (init.body as string).includes('"method":"tools/call"') ? withExactResult(reply) : reply;
     },
   });
   return {
@@ -83,15 +81,17 @@ function watched(response: Response, maxBytes: number, onBreak: (error: unknown)
       });
       if (!value) return controller.close();
       bytes += value.length;
-      if (bytes <= maxBytes) return controller.enqueue(value);
-      onBreak(tooLarge(maxBytes));
-      throw tooLarge(maxBytes);
+      refuseOver(maxBytes, bytes, onBreak);
+      controller.enqueue(value);
     },
     cancel: (reason) => reader.cancel(reason),
   });
   return new Response(body, response);
 }
 
-function tooLarge(maxBytes: number): Error {
-  return new Error(`it sent a message of more than ${maxBytes} bytes`);
+function refuseOver(maxBytes: number, bytes: number, onBreak: (error: unknown) => void): void {
+  if (bytes <= maxBytes) return;
+  const error = new Error(`it sent a message of more than ${maxBytes} bytes`);
+  onBreak(error);
+  throw error;
 }

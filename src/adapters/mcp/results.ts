@@ -1,4 +1,5 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js';
+import { jsonOrText } from '../../core/values/json-or-text.ts';
 import type { Json } from '../../core/values/json.ts';
 
 /** A result as a step's value: its structured content, else its one block, else the list of its blocks. */
@@ -35,17 +36,7 @@ function leftOut(base64: string, mediaType: string | undefined): Record<string, 
   return { media_type: mediaType ?? null, bytes: Buffer.byteLength(base64, 'base64'), left_out: true };
 }
 
-/** Many servers write their JSON as text. It stays text if reading it would change a number, such as a long id. */
+/** Many servers write their JSON as text. */
 function readText(text: string): Json {
-  if (!/^\s*[[{]/.test(text)) return text;
-  let isExact = true;
-  try {
-    const value = JSON.parse(text, (_, part: unknown) => {
-      if (typeof part === 'number' && Math.abs(part) > Number.MAX_SAFE_INTEGER) isExact = false;
-      return part;
-    }) as Json;
-    return isExact ? value : text;
-  } catch {
-    return text;
-  }
+  return /^\s*[[{]/.test(text) ? jsonOrText(text) : text;
 }

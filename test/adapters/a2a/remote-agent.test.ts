@@ -17,6 +17,7 @@ const task = (state, rest = {}, parts = undefined) => ({
   ...rest,
 });
 const done = (...parts) => task('COMPLETED', { artifacts: [{ artifactId: 'a', parts }] });
+const replying = (field) => (response, id) => response.end(`{"jsonrpc": "2.0", "id": ${id}, ${field}}`);
 
 /** An agent that gives each call the next of `replies`: a task, an HTTP status or a function. The last repeats. */
 async function mockAgent(replies, { at = undefined, version = '1.0' } = {}) {
@@ -29,7 +30,7 @@ async function mockAgent(replies, { at = undefined, version = '1.0' } = {}) {
     const { id, method, params } = await json(request);
     calls.push({ method, ...params });
     const reply = replies[Math.min(calls.length, replies.length) - 1];
-    if (typeof reply === 'function') return reply();
+    if (typeof reply === 'function') return reply(response, id);
     if (typeof reply === 'number') return response.writeHead(reply, { location: `${url}/moved` }).end();
     const result = method === 'SendMessage' ? { task: reply } : reply;
     response.end(JSON.stringify({ jsonrpc: '2.0', id, result }));
@@ -181,6 +182,31 @@ describe('a remote agent', () => {
     expect((await fabric.resume(id, { answer: 'Yes' })).status).toBe('ok');
     const ids = far.calls.map(({ message }) => message.messageId);
     expect(ids.map((one) => ids.indexOf(one))).toEqual(firstUses);
+  });
+
+  it('is polled again after a poll fails', async () => {
+    const hangUp = (response) => response.destroy();
+    const far = await mockAgent([task('WORKING'), 503, hangUp, 429, done({ text: 'Fine.' })]);
+    expect((await (await fabricWith(far)).ask('How many?')).answer.text).toBe('Fine.');
+    expect(far.calls.map(({ method }) => method)).toEqual(['SendMessage', ...Array(4).fill('GetTask')]);
+  });
+
+  it.each([
+    ['unauthorized', 401],
+    ['remote_error', replying('"error": {"code": -32001, "message": "Task not found"}')],
+  ])('is not polled again after a lasting %s', async (type, refusal) => {
+    const far = await mockAgent([task('WORKING'), refusal, done({ text: 'Fine.' })]);
+    expect(problems(await (await fabricWith(far)).ask('How many?'))).toEqual([`${type} at `]);
+  });
+
+  it('keeps the digits of a long id', async () => {
+    const written = JSON.stringify({ task: done({ data: { id: 'ID' } }) }).replace(
+      '"ID"',
+      '9007199254740993',
+    );
+    const fabric = await fabricWith(await mockAgent([replying(`"result": ${written}`)]));
+    const flow = workflow({ name: 'id' }).step('far', delegate('far', { instruction: 'Which?' }));
+    expect((await fabric.run(flow.build())).output.data).toEqual([{ id: '9007199254740993' }]);
   });
 
   it('has its task cancelled when time is up', async () => {

@@ -13,7 +13,7 @@ import { openWorkspace } from '../../../src/fabric/workspace.ts';
 import { lastMessage, only } from '../../builder/support.ts';
 import { plan, step, testFabric } from '../../support/fabric.ts';
 import { tempFolder } from '../../support/files.ts';
-import { shopServer } from './shop-server.js';
+import { LONG_ID, shopServer } from './shop-server.js';
 
 const TOKEN = 'a-made-up-token';
 const DSN = `db://${TOKEN}:a-password@db`;
@@ -26,10 +26,13 @@ options: { check_grounding: true }
 ---`;
 
 const heard = [];
+const statuses = [];
 const sessions = new Map();
 const cleanups = [];
 const http = createServer(async (request, response) => {
   if (request.headers.authorization !== `Bearer ${TOKEN}`) return void response.writeHead(401).end();
+  const isInSession = request.method === 'POST' && request.headers['mcp-session-id'];
+  if (isInSession && statuses.length > 0) return void response.writeHead(statuses.shift()).end();
   let transport = sessions.get(request.headers['mcp-session-id']);
   if (!transport) {
     transport = new StreamableHTTPServerTransport({
@@ -131,7 +134,7 @@ describe('an agent', () => {
     const model = scriptedModel([calling('shop_orders_list_2'), 'Done.']);
     const run = await fabric.run(only(agent({ prompt: 'Go.', tools: [mcpTools('shop'), mine] })), { model });
     const names = offeredIn(model.calls[0]);
-    expect(new Set(names).size).toBe(11);
+    expect(new Set(names).size).toBe(12);
     expect(names.filter((name) => !/^[\w-]{1,64}$/.test(name))).toEqual([]);
     expect(names).toEqual(expect.arrayContaining(['shop_stock', 'shop_stock_2', 'shop_orders_list']));
     expect(heard.at(-1)).toBe('orders.list');
@@ -179,7 +182,8 @@ describe('an agent', () => {
 describe('a step', () => {
   test.each([
     ['say', { text: '{"a": [1]}' }, { a: [1] }],
-    ['say', { text: '{"id": 9007199254740993}' }, '{"id": 9007199254740993}'],
+    ['say', { text: '{"id": 9007199254740993, "n": 6e23}' }, { id: '9007199254740993', n: 6e23 }],
+    ['ticket', {}, { id: LONG_ID }],
     ['say', { text: `key ${TOKEN}` }, 'key [SHOP_TOKEN]'],
     ['say', { text: `{"${DSN}": "${DSN}"}` }, { '[SHOP_DSN]': '[SHOP_DSN]' }],
     ['photo', {}, ['A shelf', { type: 'image', media_type: 'image/png', bytes: 3, left_out: true }]],
@@ -194,12 +198,42 @@ describe('a step', () => {
     ['shop', 'say', { text: 'a', times: 6000 }, 'result_lost', '6002 bytes'],
     ['shop', 'say', { text: 'a', times: 17e6 }, 'mcp_disconnected', 'more than 16777216 bytes'],
     ['hasty', 'hang', {}, 'mcp_timeout', 'within 0.2 s'],
+    ['local', 'say', { text: 'a', times: 17e6 }, 'mcp_disconnected', 'more than 16777216 bytes'],
     ['stranger', 'stock', {}, 'mcp_unavailable', 'HTTP 401'],
     ['keyless', 'stock', {}, 'missing_secret', 'UNSET_TOKEN'],
     ['crashing', 'stock', {}, 'mcp_unavailable', 'It last wrote: no database'],
   ])('fails clearly: %s %s %j', async (server, name, args, type, words) => {
     const fault = faultOf(await callOnce(server, name, args));
     expect(fault).toMatchObject({ type, msg: expect.stringContaining(words) });
+  });
+
+  test.each([
+    [429, 'mcp_unavailable', 1],
+    [503, 'mcp_unavailable', 1],
+    [404, 'mcp_disconnected', 2],
+  ])('after HTTP %i fails with %s, and has used %i sessions', async (status, type, count) => {
+    const used = new Set();
+    const stock = mcpTool('shop', 'stock').with(() => ({ sku: 'A' }));
+    const note = (...next) =>
+      tool({
+        name: `note${next.length}`,
+        description: 'Notes the session.',
+        input: z.unknown(),
+        run() {
+          used.add([...sessions.keys()].at(-1));
+          return statuses.push(...next);
+        },
+      });
+    const flow = workflow({ name: 'busy' })
+      .step('first', stock)
+      .step('before', note(status))
+      .step('second', stock, { onError: 'continue' })
+      .step('third', stock)
+      .step('after', note())
+      .build();
+    const { steps } = await fabric.run(flow);
+    expect(JSON.stringify(steps.find(({ id }) => id === 'second'))).toContain(type);
+    expect([heard, used.size]).toEqual([['stock', 'stock'], count]);
   });
 
   test('cannot name a server that is not declared', async () => {
@@ -242,13 +276,19 @@ test('a process gets only what is declared, starts again after it dies, and ends
   const flow = workflow({ name: 'local' })
     .step('die', mcpTool('local', 'die'), { onError: 'continue' })
     .step(
+      'ticket',
+      mcpTool('local', 'ticket').with(() => ({})),
+    )
+    .step(
       'env',
       mcpTool('local', 'environment').with(() => ({})),
     )
     .build();
+  writeFileSync(join(fabric.cwd, 'pids'), '');
   const run = await fabric.run(flow);
   const { PATH, ...given } = run.output;
   if (process.platform === 'linux') expect(given).toEqual({ A: 'b', SHOP_TOKEN: '[SHOP_TOKEN]' });
+  expect(run.steps.find(({ id }) => id === 'ticket').result).toEqual({ id: LONG_ID });
   expect(given).not.toHaveProperty('OTHER');
   expect(JSON.stringify(run.steps)).toContain('it ended. It last wrote: out of shelves');
   expect(await verified(run, [flow])).toMatchObject({ ok: true });

@@ -12,10 +12,13 @@ const SCHEMAS = {
   unusable: { properties: { a: { $ref: '#/$defs/absent' } } },
 };
 const PAGE = 4;
+/** Beyond 2^53, and yet JSON.stringify writes these very digits. */
+export const LONG_ID = '1152921504606847000';
 
 export function shopServer(heard = () => {}) {
   const tools = {
     stock: ({ sku }) => ({ content: [], structuredContent: { sku, count: 417 } }),
+    ticket: () => ({ content: [], structuredContent: { id: Number(LONG_ID) } }),
     'orders.list': () => said(ORDERS),
     orders_list: () => said('the other one'),
     ['long'.repeat(20)]: () => said('long'),
