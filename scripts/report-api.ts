@@ -1,78 +1,37 @@
-// Writes `api/library.api.md`, the report of every public type. With --check it compares instead.
+// Writes `api/`, the record of what a release offers. With --check it compares instead.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Extractor, ExtractorConfig, ExtractorLogLevel } from '@microsoft/api-extractor';
 import { createPatch } from 'diff';
 import { PACKAGE_DIR } from '../src/adapters/code/installation.ts';
-import { writeDeclarations } from './build/declarations.ts';
+import { commandsReport } from './api/commands.ts';
+import { libraryReport } from './api/library.ts';
+import { routesReport } from './api/routes.ts';
 
-const REPORT = 'api/library.api.md';
-const MANIFEST = join(PACKAGE_DIR, 'package.json');
-/** Comments may change freely, so they are left out of what is compared. */
-const COMMENT_LINE = /^\s*(\/\/|\/\*\*).*\n/gm;
+const REPORTS: Record<string, (scratch: string) => string | Promise<string>> = {
+  'api/commands.txt': commandsReport,
+  'api/routes.yaml': routesReport,
+  'api/library.api.md': libraryReport,
+};
 
-/** One module with each entry point as a namespace, so that a type which they share is reported once. */
-function joinEntryPoints(): string {
-  const { exports } = JSON.parse(readFileSync(MANIFEST, 'utf8')) as {
-    exports: Record<string, { types?: string }>;
-  };
-  return Object.entries(exports)
-    .filter(([, { types }]) => types)
-    .map(([path, { types }]) => {
-      const name = path.replace('.', 'heddle').replace('/', '_');
-      return `export * as ${name} from '${types!.replace('.d.ts', '.js')}';\n`;
-    })
-    .join('');
+function write(file: string, report: string): void {
+  writeFileSync(join(PACKAGE_DIR, file), report);
+  console.log(`Wrote ${file}`);
 }
 
-function extractReport(folder: string): string {
-  writeDeclarations(join(folder, 'dist'));
-  const entry = join(folder, 'entry.d.ts');
-  writeFileSync(entry, joinEntryPoints());
-  const silent = { default: { logLevel: ExtractorLogLevel.None } };
-  const paths = { heddle: [join(folder, 'dist/src/index.d.ts')] };
-  const compilerOptions = { module: 'nodenext', target: 'es2023', types: ['node'], strict: true, paths };
-  const config = ExtractorConfig.prepare({
-    configObject: {
-      projectFolder: PACKAGE_DIR,
-      mainEntryPointFilePath: entry,
-      newlineKind: 'lf',
-      compiler: { overrideTsconfig: { compilerOptions, files: [entry] } },
-      apiReport: {
-        enabled: true,
-        reportFileName: 'library',
-        reportFolder: folder,
-        reportTempFolder: folder,
-        includeForgottenExports: true,
-      },
-      messages: { extractorMessageReporting: silent, tsdocMessageReporting: silent },
-    },
-    configObjectFullPath: undefined,
-    packageJsonFullPath: MANIFEST,
-  });
-  const { errorCount } = Extractor.invoke(config, {
-    localBuild: true,
-    messageCallback: (message) => (message.handled = message.logLevel !== ExtractorLogLevel.Error),
-  });
-  if (errorCount > 0) throw new Error('The public types could not be read.');
-  return readFileSync(join(folder, 'library.api.md'), 'utf8').replace(COMMENT_LINE, '');
-}
-
-function compare(report: string): void {
-  const committed = readFileSync(join(PACKAGE_DIR, REPORT), 'utf8');
-  if (report === committed) return console.log(`The public types match ${REPORT}.`);
-  console.error(createPatch(REPORT, committed, report));
-  console.error('The public types have changed. If no released program can break, run `npm run api`.');
+function compare(file: string, report: string): void {
+  const committed = readFileSync(join(PACKAGE_DIR, file), 'utf8').replaceAll('\r\n', '\n');
+  if (report === committed) return console.log(`${file} is current.`);
+  console.error(createPatch(file, committed, report));
+  console.error('The interface has changed. If no program that uses a release can break, run `npm run api`.');
   process.exitCode = 1;
 }
 
 const { values } = parseArgs({ options: { check: { type: 'boolean', default: false } } });
 const scratch = mkdtempSync(join(PACKAGE_DIR, '.dist-'));
 try {
-  const report = extractReport(scratch);
-  if (values.check) compare(report);
-  else writeFileSync(join(PACKAGE_DIR, REPORT), report);
+  for (const [file, report] of Object.entries(REPORTS))
+    (values.check ? compare : write)(file, await report(scratch));
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
