@@ -120,7 +120,7 @@ test('a cancelled call ends its run as cancelled', async () => {
 
 test('it exits when its input closes, having printed only the protocol', async () => {
   const input = `not json\n${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' })}\n`;
-  const { status, json } = await heddle(['mcp', '--tools', 'none'], { input });
+  const { status, json } = await heddle(['mcp', '--only', 'none'], { input });
   expect(status).toBe(0);
   expect(json().result.tools).toHaveLength(6);
 });

@@ -10,13 +10,13 @@ export function addMcp(program: Command): void {
     )
     .option('--root <DIR>', 'a folder that files may come from (default: the working directory)', collect)
     .option(
-      '--tools <NAMES>',
+      '--only <NAMES>',
       'list only these domains and components, separated by commas, or "none"',
       collect,
     )
     .addHelpText(
       'after',
-      examples('heddle mcp --root ~/data', 'heddle mcp --tools statistics,filter,aggregate'),
+      examples('heddle mcp --root ~/data', 'heddle mcp --only statistics,filter,aggregate'),
     )
     .action(async () => {
       const { mcp } = await import('../actions/mcp.ts');
