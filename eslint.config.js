@@ -12,6 +12,12 @@ const unportable = [
   { selector: 'MemberExpression[object.name="Math"][property.name="pow"]', message: POWER },
   { selector: 'MemberExpression[property.name=/^(localeCompare|toLocale.*)$/]', message: LOCALE },
 ];
+const unbuildable = [
+  {
+    selector: 'ExportNamedDeclaration > VariableDeclaration[kind!="const"]',
+    message: 'The build copies exports between chunks, so an importer would not see this change.',
+  },
+];
 const impure = [
   { selector: 'MemberExpression[object.name="Math"][property.name="random"]', message: EFFECT },
   { selector: 'MemberExpression[object.name="Date"][property.name="now"]', message: EFFECT },
@@ -35,7 +41,7 @@ export default defineConfig(
     files: ['src/**/*.ts', 'domains/**/*.ts'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
-      'no-restricted-syntax': ['error', ...unportable],
+      'no-restricted-syntax': ['error', ...unportable, ...unbuildable],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',
@@ -47,7 +53,7 @@ export default defineConfig(
   },
   {
     files: ['src/core/**/*.ts', 'domains/**/*.ts'],
-    rules: { 'no-restricted-syntax': ['error', ...unportable, ...impure] },
+    rules: { 'no-restricted-syntax': ['error', ...unportable, ...unbuildable, ...impure] },
   },
   {
     files: ['src/core/**/*.ts'],

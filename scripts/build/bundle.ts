@@ -1,8 +1,9 @@
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { build, type Metafile } from 'esbuild';
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { build, type BuildOptions, type Metafile } from 'esbuild';
 import { PACKAGE_DIR } from '../../src/adapters/code/installation.ts';
 import { DEFINE_REQUIRE } from '../../src/adapters/code/source-graph.ts';
+import { CHUNK_FOLDER, importFromLoader, linkChunks, LOADER_FILE, prepend } from './link-chunks.ts';
 import { CLI_ENTRY } from './sources.ts';
 
 /**
@@ -10,29 +11,45 @@ import { CLI_ENTRY } from './sources.ts';
  * library that computes, so the versions in the code hashes are the ones that run.
  */
 const BUNDLED =
-  /^(@stdlib\/.*|arquero|commander|gray-matter|marked|mathjs|ml-matrix|re2js|string-width|wrap-ansi|yaml|zod)$/;
+  /^(@stdlib\/.*|arquero|commander|fflate|gray-matter|marked|mathjs|ml-matrix|re2js|string-width|wrap-ansi|yaml|zod)$/;
+
+const LOADER_SOURCE = 'scripts/build/runtime/chunk-loader.ts';
+const CLI_FILE = CLI_ENTRY.replace(/\.ts$/, '.js');
+
+const OPTIONS = {
+  absWorkingDir: PACKAGE_DIR,
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  legalComments: 'none',
+  logLevel: 'error',
+} satisfies BuildOptions;
 
 /** Compiles `entries` into `out`, and returns the files whose code went in. */
 export async function bundle(entries: string[], out: string): Promise<string[]> {
-  const { metafile } = await build({
+  const { metafile, outputFiles } = await build({
+    ...OPTIONS,
     entryPoints: entries,
-    absWorkingDir: PACKAGE_DIR,
     outbase: '.',
     outdir: out,
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
+    chunkNames: `${CHUNK_FOLDER}/[name]-[hash]`,
     splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
     external: installedDependencies().filter((name) => !BUNDLED.test(name)),
-    legalComments: 'none',
     metafile: true,
-    logLevel: 'error',
+    write: false,
   });
   refuseLazyCommonJs(metafile);
-  for (const file of Object.keys(metafile.outputs)) defineRequire(resolve(PACKAGE_DIR, file));
-  if (entries.includes(CLI_ENTRY)) makeExecutable(join(out, CLI_ENTRY.replace(/\.ts$/, '.js')));
+  const nameOf = (path: string): string => relative(out, path).split(sep).join('/');
+  const files = await linkChunks(
+    new Map(outputFiles.map(({ path, text }) => [nameOf(path), withRequire(text)])),
+  );
+  for (const [file, code] of files) {
+    mkdirSync(dirname(join(out, file)), { recursive: true });
+    writeFileSync(join(out, file), file === CLI_FILE ? withCacheSaving(code) : code);
+  }
+  if (files.has(CLI_FILE)) chmodSync(join(out, CLI_FILE), 0o755);
+  await build({ ...OPTIONS, entryPoints: [LOADER_SOURCE], outfile: join(out, LOADER_FILE) });
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
   return inputs.map((file) => join(PACKAGE_DIR, file));
 }
@@ -45,11 +62,12 @@ function refuseLazyCommonJs({ inputs, outputs }: Metafile): void {
 }
 
 /** Only where it is used: a run loads over a hundred files, and each would pay for it. */
-function defineRequire(file: string): void {
-  const code = readFileSync(file, 'utf8');
-  if (!/\brequire\b/.test(code)) return;
-  const start = code.startsWith('#!') ? code.indexOf('\n') + 1 : 0;
-  writeFileSync(file, `${code.slice(0, start)}${DEFINE_REQUIRE}\n${code.slice(start)}`);
+function withRequire(code: string): string {
+  return /\brequire\b/.test(code) ? prepend(DEFINE_REQUIRE, code) : code;
+}
+
+function withCacheSaving(code: string): string {
+  return prepend(`${importFromLoader('saveCacheOnExit', CLI_FILE)} saveCacheOnExit();`, code);
 }
 
 function installedDependencies(): string[] {
@@ -62,10 +80,4 @@ function installedDependencies(): string[] {
     ...manifest.optionalDependencies,
     ...manifest.peerDependencies,
   });
-}
-
-function makeExecutable(file: string): void {
-  const code = readFileSync(file, 'utf8');
-  if (!code.startsWith('#!')) writeFileSync(file, `#!/usr/bin/env node\n${code}`);
-  chmodSync(file, 0o755);
 }
