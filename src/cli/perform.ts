@@ -4,8 +4,8 @@ import type { RunOptions } from '../fabric/fabric.ts';
 import { EXIT_STATUS } from './exit-status.ts';
 import { reportFailure } from './failure.ts';
 import type { DocumentFlags, EngineFlags, GlobalFlags } from './flags.ts';
-import type { OutRequest } from './out/destinations.ts';
-import { checkMetricsFile, writeMetrics } from './out/metrics.ts';
+import type { OutRequest } from './delivery/destinations.ts';
+import { checkMetricsFile, writeMetrics } from './delivery/metrics.ts';
 import { startProgress } from './output/progress.ts';
 import { printResult } from './output/result.ts';
 import { print, printError, printJson } from './output/streams.ts';
@@ -43,7 +43,7 @@ function wasMisused({ errors, agents, steps }: RunResult): boolean {
 
 /** The run's result has been printed, so with `--json` all else goes to standard error. */
 async function deliver(result: RunResult, out: OutRequest, { json }: GlobalFlags): Promise<number> {
-  const { writeOut } = await import('./out/write.ts');
+  const { writeOut } = await import('./delivery/write.ts');
   try {
     await writeOut(result, out, (line) => (json ? printError : print)(printable(line)));
     return EXIT_STATUS.ok;

@@ -4,7 +4,7 @@ import { runOptionsOf } from '../arguments/run-options.ts';
 import { usageError } from '../arguments/usage-error.ts';
 import { sortWords } from '../arguments/words.ts';
 import type { RunFlags } from '../flags.ts';
-import { parseOut } from '../out/destinations.ts';
+import { parseOut } from '../delivery/destinations.ts';
 import { perform } from '../perform.ts';
 import { openAndWarn } from '../workspace.ts';
 

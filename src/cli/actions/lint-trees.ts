@@ -1,5 +1,4 @@
 import { describeDetail } from '../../core/errors/fabric-error.ts';
-import { count } from '../../core/grounding/count.ts';
 import { describeTree } from '../../core/plan/describe-tree.ts';
 import { lintDocument } from '../../fabric/lint/documents.ts';
 import { lintTrees } from '../../fabric/lint/trees.ts';
@@ -7,7 +6,7 @@ import { openWorkspace } from '../../fabric/workspace.ts';
 import { documentOptionsOf } from '../arguments/document-options.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
 import type { LintFlags } from '../flags.ts';
-import { countDocuments, describeChecked } from '../output/checked.ts';
+import { closingLine, countDocuments } from '../output/checked.ts';
 import { withShortPath } from '../output/problems.ts';
 import { print, printJson } from '../output/streams.ts';
 import { printable, styleOf } from '../output/style.ts';
@@ -30,10 +29,7 @@ export async function lintTarget(target: string, shows: boolean, flags: LintFlag
       warnings.map((warning) => `Warning: ${describeDetail(withShortPath(warning))}`),
     ];
     for (const lines of blocks) if (lines.length > 0) print(`${lines.map(printable).join('\n')}\n`);
-    const { red } = styleOf(process.stdout);
-    const verdict = problems.length > 0 ? red(count(problems.length, 'problem')) : 'no problems';
-    const warned = warnings.length > 0 ? `, ${count(warnings.length, 'warning')}` : '';
-    print(`Checked ${describeChecked(checked)}: ${verdict}${warned}.`);
+    print(closingLine(checked, { problems, warnings }, styleOf(process.stdout)));
   }
   return problems.length > 0 ? EXIT_STATUS.usage : EXIT_STATUS.ok;
 }

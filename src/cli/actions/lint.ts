@@ -2,14 +2,13 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { isFile, isFolder, selfAndAncestors, subfolders } from '../../adapters/specs/folders.ts';
 import { describeDetail, type ErrorDetail } from '../../core/errors/fabric-error.ts';
-import { count } from '../../core/grounding/count.ts';
 import { lintFabric } from '../../fabric/lint.ts';
 import { openWorkspace, type Workspace } from '../../fabric/workspace.ts';
 import { documentOptionsOf } from '../arguments/document-options.ts';
 import { usageError } from '../arguments/usage-error.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
 import type { LintFlags } from '../flags.ts';
-import { countDocuments, describeChecked, type Checked } from '../output/checked.ts';
+import { closingLine, countDocuments, type Checked } from '../output/checked.ts';
 import { withShortPath } from '../output/problems.ts';
 import { print, printJson } from '../output/streams.ts';
 import { printable, styleOf } from '../output/style.ts';
@@ -145,13 +144,11 @@ function placesOf(kind: 'skill' | 'agent', { specs }: Workspace): ErrorDetail[] 
 }
 
 function printReport({ problems, warnings, checked, agent_skills: guidance }: Report): void {
-  const { red, yellow } = styleOf(process.stdout);
+  const style = styleOf(process.stdout);
   const describe = (detail: ErrorDetail): string => printable(describeDetail(withShortPath(detail)));
   for (const problem of problems) print(describe(problem));
-  for (const warning of warnings) print(`${yellow('Warning:')} ${describe(warning)}`);
+  for (const warning of warnings) print(`${style.yellow('Warning:')} ${describe(warning)}`);
   if (problems.length + warnings.length > 0) print('');
   if (guidance) print(printable(`Agent Skills, as guidance only: ${guidance.join(', ')}.`));
-  const verdict = problems.length > 0 ? red(count(problems.length, 'problem')) : 'no problems';
-  const warned = warnings.length > 0 ? `, ${count(warnings.length, 'warning')}` : '';
-  print(`Checked ${describeChecked(checked)}: ${verdict}${warned}.`);
+  print(closingLine(checked, { problems, warnings }, style));
 }

@@ -5,7 +5,7 @@ import { reportOf } from '../../audit/report/document.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
 import type { GlobalFlags } from '../flags.ts';
-import { refuseToOverwrite } from '../out/destinations.ts';
+import { refuseToOverwrite } from '../delivery/destinations.ts';
 import { print, printJson } from '../output/streams.ts';
 import { printable } from '../output/style.ts';
 import { recordNamed } from '../record.ts';

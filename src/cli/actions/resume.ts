@@ -3,7 +3,7 @@ import type { Json } from '../../core/values/json.ts';
 import { fabricOf } from '../../fabric/fabric.ts';
 import { parseAnswer } from '../../fabric/parse-answer.ts';
 import type { ResumeFlags } from '../flags.ts';
-import { parseOut } from '../out/destinations.ts';
+import { parseOut } from '../delivery/destinations.ts';
 import { perform } from '../perform.ts';
 import { openAndWarn } from '../workspace.ts';
 

@@ -9,7 +9,7 @@ import { parseParams } from '../arguments/params.ts';
 import { parsePayload, type PayloadFlags } from '../arguments/payload.ts';
 import { runOptionsOf } from '../arguments/run-options.ts';
 import type { DocumentFlags, RunFlags } from '../flags.ts';
-import type { OutRequest } from '../out/destinations.ts';
+import type { OutRequest } from '../delivery/destinations.ts';
 import { perform } from '../perform.ts';
 
 interface Request {

@@ -11,7 +11,7 @@ import { runOptionsOf } from '../arguments/run-options.ts';
 import { usageError } from '../arguments/usage-error.ts';
 import { sortWords } from '../arguments/words.ts';
 import type { DocumentFlags, RunFlags } from '../flags.ts';
-import { parseOut } from '../out/destinations.ts';
+import { parseOut } from '../delivery/destinations.ts';
 import { printWarning } from '../output/problems.ts';
 import { perform } from '../perform.ts';
 import { openAndWarn } from '../workspace.ts';

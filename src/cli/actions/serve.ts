@@ -4,7 +4,7 @@ import { serveOptionsOf, type ServeFlags } from '../arguments/serve-options.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
 import { print, printError, printJson } from '../output/streams.ts';
 import { printable } from '../output/style.ts';
-import { watchPresses } from '../second-press.ts';
+import { signalled } from '../second-press.ts';
 import { openAndWarn } from '../workspace.ts';
 
 export async function serveUntilStopped(flags: ServeFlags): Promise<number> {
@@ -21,18 +21,6 @@ export async function serveUntilStopped(flags: ServeFlags): Promise<number> {
   printError('Stopping. Unfinished runs go on at the next start.');
   await server.close();
   return EXIT_STATUS.ok;
-}
-
-/** A second signal ends the process at once. */
-function signalled(): Promise<void> {
-  const isSecondPress = watchPresses();
-  return new Promise((resolve) => {
-    const stop = (): void => {
-      if (isSecondPress()) process.exit(EXIT_STATUS.cancelled);
-      resolve();
-    };
-    process.on('SIGINT', stop).on('SIGTERM', stop);
-  });
 }
 
 function logFault(error: unknown): void {

@@ -4,6 +4,7 @@ import { usageError } from '../arguments/usage-error.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
 import type { WorkerFlags } from '../flags.ts';
 import { print, printError, printJson } from '../output/streams.ts';
+import { signalled } from '../second-press.ts';
 import { openAndWarn } from '../workspace.ts';
 
 export async function worker(flags: WorkerFlags): Promise<number> {
@@ -21,14 +22,10 @@ export async function worker(flags: WorkerFlags): Promise<number> {
   if (flags.json) printJson({ address, namespace, task_queue: taskQueue, home });
   else print(`Working on the queue "${taskQueue}" at ${address}, with runs in ${home}`);
 
-  const signals = ['SIGINT', 'SIGTERM'] as const;
-  const stop = (): void => {
-    // With no listener left, a second signal ends the process.
-    for (const signal of signals) process.off(signal, stop);
+  void signalled().then(() => {
     printError('Finishing the work in hand (Ctrl-C again to leave it to other workers)');
     running.stop().catch(() => {});
-  };
-  for (const signal of signals) process.on(signal, stop);
+  });
   await running.finished;
   return EXIT_STATUS.ok;
 }

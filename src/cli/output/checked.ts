@@ -1,5 +1,7 @@
+import type { Findings } from '../../adapters/specs/spec-text.ts';
 import { count } from '../../core/grounding/count.ts';
 import type { LintedDocument } from '../../fabric/lint/documents.ts';
+import type { Style } from './style.ts';
 
 const NOUNS = {
   skills: 'skill',
@@ -21,6 +23,13 @@ export function countDocuments(documents: readonly Pick<LintedDocument, 'format'
     checked[kind] = (checked[kind] ?? 0) + 1;
   }
   return checked;
+}
+
+/** The line with which lint ends. */
+export function closingLine(checked: Checked, { problems, warnings }: Findings, { red }: Style): string {
+  const verdict = problems.length > 0 ? red(count(problems.length, 'problem')) : 'no problems';
+  const warned = warnings.length > 0 ? `, ${count(warnings.length, 'warning')}` : '';
+  return `Checked ${describeChecked(checked)}: ${verdict}${warned}.`;
 }
 
 /** Skills and agents are left out where there are none, and something else was checked. */
