@@ -1,5 +1,6 @@
 import type { Reader, ReadFile, Reading } from '../../../core/contracts/pack.ts';
 import { FabricError } from '../../../core/errors/fabric-error.ts';
+import { isLongNumber } from '../../../core/values/json-or-text.ts';
 import type { Json } from '../../../core/values/json.ts';
 import { readText } from './text-reader.ts';
 
@@ -56,7 +57,7 @@ async function inspect(text: string, { name, limits }: ReadFile): Promise<string
       onLiteralValue(value: unknown, offset, length, line, column) {
         if (typeof value !== 'number') return;
         if (!Number.isFinite(value)) refuse('json_decode', 'This number is too large.', line, column);
-        if (isRounded(text.slice(offset, offset + length), value))
+        if (isLongNumber(text.slice(offset, offset + length)))
           doubts.push(
             `${name}:${line + 1}: a whole number was rounded; put it in quotes to keep its digits.`,
           );
@@ -71,8 +72,4 @@ async function inspect(text: string, { name, limits }: ReadFile): Promise<string
     { disallowComments: true },
   );
   return doubts;
-}
-
-function isRounded(written: string, value: number): boolean {
-  return !Number.isSafeInteger(value) && /^-?\d+$/.test(written) && BigInt(written) !== BigInt(value);
 }
