@@ -10,8 +10,12 @@ import { prepareHome } from '../adapters/store/home.ts';
 import type { Model } from '../core/contracts/model.ts';
 import type { Program, ProgramCode } from '../core/contracts/program.ts';
 import type { LlmSettings } from '../core/contracts/settings.ts';
+import { RecentMap } from '../core/values/recent-map.ts';
 import type { Engine } from './engine.ts';
 import type { Delegate, DelegatedRun } from './handlers/delegate.ts';
+
+/** A host may live for months, and some paused runs are never resumed in it. */
+const MAX_UNFINISHED = 1000;
 
 export interface FabricOptions {
   /** The fabric's folder. By default, that of the nearest fabric.md upward, else the built-in one. */
@@ -37,7 +41,7 @@ export interface Workspace {
   env: Readonly<Record<string, string | undefined>>;
   model: Model | undefined;
   workflows: readonly Program[];
-  /** The code of each run that was left paused or cancelled here, by the run's id. */
+  /** The code of the latest runs that were left paused or cancelled here, by the run's id. */
   unfinished: Map<string, ProgramCode>;
   /** Carries runs out in place of this process, and so of `delegate`. */
   engine?: Engine | undefined;
@@ -71,5 +75,16 @@ export async function openWorkspace(options: FabricOptions = {}): Promise<Worksp
   const modelFor = (llm: LlmSettings): Model | undefined =>
     options.model ?? (baseUrl ? endpointModel({ baseUrl, apiKey, llm }) : undefined);
   const model = modelFor(specs.spec.llm);
-  return { specs, code, home, cwd, env, model, workflows, engine, unfinished: new Map(), modelFor };
+  return {
+    specs,
+    code,
+    home,
+    cwd,
+    env,
+    model,
+    workflows,
+    engine,
+    unfinished: new RecentMap(MAX_UNFINISHED),
+    modelFor,
+  };
 }
