@@ -81,8 +81,13 @@ export const RESUME_OPTIONS: Shape<ResumeOptions> = {
   ...CONTROLS,
 };
 
+/** By entry and options. To make a schema costs many times more than to use it. */
+const SCHEMAS = new Map<string, z.ZodType>();
+
 /** Types do not reach JavaScript callers, and a misspelt `tenant` that was ignored would mix tenants' memory. */
 export function checkOptions(entry: string, shape: Record<string, z.ZodType>, given: unknown = {}): void {
-  const { problems } = validate(z.strictObject(shape).partial(), given);
+  const key = [entry, ...Object.keys(shape)].join();
+  if (!SCHEMAS.has(key)) SCHEMAS.set(key, z.strictObject(shape).partial());
+  const { problems } = validate(SCHEMAS.get(key)!, given);
   if (problems.length > 0) throw errorFrom('usage', problems, `The options of "${entry}" are not valid.`);
 }

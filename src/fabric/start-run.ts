@@ -13,6 +13,7 @@ import { storeInput } from './inputs.ts';
 import { suitedToPorts } from './json-ports.ts';
 import { rememberTurn } from './remember-turn.ts';
 import { budgetOf, dateOf, type HostedOptions } from './run-options.ts';
+import { specBytes } from './spec-bytes.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Only the latest turns reach a prompt, so only they are recorded with a run. */
@@ -54,7 +55,7 @@ export async function startRun(
       run_id: runId,
       started_at: now.toISOString(),
       versions: versionsOf(workspace),
-      spec: blobs.put([Buffer.from(JSON.stringify(spec))]),
+      spec: blobs.put([specBytes(specs.spec, spec.budget)]),
       request,
     };
     const workshop = workshopOf(workspace, spec, blobs, program);

@@ -1,5 +1,6 @@
 import type { Program } from '../../core/contracts/program.ts';
 import type { RunResult } from '../../core/contracts/run.ts';
+import type { FabricSpec } from '../../core/contracts/settings.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { checkTree } from '../../core/plan/check-tree.ts';
 import type { Json, JsonObject } from '../../core/values/json.ts';
@@ -9,6 +10,9 @@ import { startRun } from '../start-run.ts';
 import { refuseBrokenSettings } from '../targets.ts';
 import type { Workspace } from '../workspace.ts';
 import type { OpenProgram } from './open-program.ts';
+
+/** The spec under which each built workflow's tree, which cannot change, last passed its check. */
+const PASSED = new WeakMap<Program['tree'], FabricSpec>();
 
 export interface ProgramOptions extends RunOptions {
   payload?: unknown;
@@ -27,8 +31,7 @@ export async function startProgram(
   const { spec } = workspace.specs;
   const { name, tree, functions, tools, origin, warnings = [] } = program;
   refuseBrokenSettings(workspace);
-  const problems = checkTree(tree, spec);
-  if (problems.length > 0) throw new FabricError('spec', `The workflow "${name}" cannot be run.`, problems);
+  refuseBrokenTree(program, spec);
 
   const plain = (value: unknown): Json => givenJson(value, 'payload', spec);
   const given = plain(payloadOf(options, program));
@@ -54,6 +57,13 @@ export async function startProgram(
     { ...options, conversation, budget },
     { functions, tools, file },
   );
+}
+
+function refuseBrokenTree({ name, tree }: Program, spec: FabricSpec): void {
+  if (PASSED.get(tree) === spec) return;
+  const problems = checkTree(tree, spec);
+  if (problems.length > 0) throw new FabricError('spec', `The workflow "${name}" cannot be run.`, problems);
+  if (Object.isFrozen(tree)) PASSED.set(tree, spec);
 }
 
 function payloadOf(
