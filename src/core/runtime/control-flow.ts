@@ -16,7 +16,7 @@ import {
   type Member,
   type NodeOutcome,
 } from './outcome.ts';
-import { allOf, type Place } from './place.ts';
+import { allOf, placeAt, type Place } from './place.ts';
 import { findNode, Resolver, within, withName, type Scope } from './scope.ts';
 import { Stop } from './stop.ts';
 
@@ -52,9 +52,10 @@ export async function runMap(node: MapNode, execution: Execution): Promise<NodeO
   const place = stop
     ? { ...execution.place, interrupts: { ...interrupts, stops: [...interrupts.stops, stop] } }
     : execution.place;
+  const inside = { ...execution, place };
   const runs = await allOf(
     items.map(async (item, index) => {
-      const members = await runItem(node, index, item, resolver, { ...execution, place });
+      const members = await runItem(node, index, item, resolver, inside);
       const { outcome } = members.at(-1)!;
       if (isFault(outcome)) stop?.trigger(stoppedBy(outcome.path));
       return members;
@@ -164,16 +165,13 @@ async function repeat(
 }
 
 function closuresIn({ frame }: Place): Set<string> {
-  return new Set([...frame.all()].flatMap(({ step }) => (step?.kind === 'value' ? step.path : [])));
+  return new Set(frame.all().flatMap(({ step }) => (step?.kind === 'value' ? step.path : [])));
 }
 
 /** The steps whose results a loop's other steps or its condition read, less those that give its own. */
 function interimSteps(outcome: NodeOutcome, condition: Resolver, { frame }: Place): Set<string> {
   if (!isFinished(outcome)) return new Set();
-  const read = new Set([
-    ...condition.used.keys(),
-    ...[...frame.all()].flatMap(({ step }) => step?.uses ?? []),
-  ]);
+  const read = new Set([...condition.used.keys(), ...frame.all().flatMap(({ step }) => step?.uses ?? [])]);
   for (const { path } of [outcome, ...outcome.origins]) read.delete(path);
   return read;
 }
@@ -210,9 +208,9 @@ function iteration(
     index,
     quoted ? { basis: 'quoted', uses: new Map(quoted.used) } : { uses: new Map() },
   );
-  return [within(resolver.scope, new Map([...variables, ['index', position]])), { ...place, frame }];
+  return [within(resolver.scope, new Map([...variables, ['index', position]])), placeAt(place, frame)];
 }
 
 function placeOf(node: PlanNode, around: Place): Place {
-  return { ...around, frame: around.frame.child(nameOf(node)) };
+  return placeAt(around, around.frame.child(nameOf(node)));
 }

@@ -5,7 +5,7 @@ import { RESULT_LOST } from './calls.ts';
 import { runBranch, runLoop, runMap } from './control-flow.ts';
 import { holds, orFailure, variableOf } from './formula.ts';
 import { leftBehind, rollBack, runGraph, type Execution } from './graph.ts';
-import { holdBack } from './hold-back.ts';
+import { runHeldBack } from './hold-back.ts';
 import { runAsk, runTool, runValue } from './leaves.ts';
 import { isFault, isFinished, type NodeOutcome, type Values } from './outcome.ts';
 import { perform, type Place } from './place.ts';
@@ -34,18 +34,12 @@ export async function execute(
   place: Place,
   runners: Runners,
 ): Promise<NodeOutcome> {
-  const { frame, run } = place;
+  const { path } = place.frame;
   const resolver = new Resolver(scope);
+  const start = node.when || node.with ? prepareAndBegin : begin;
   const outcome =
-    skipForDependencies(node, scope, frame.path) ??
-    (await orFailure(frame.path, async () => {
-      if (node.when && !(await holds(node.when, resolver, place)))
-        return { status: 'skipped', path: frame.path };
-      for (const [name, formula] of Object.entries(node.with ?? {}))
-        resolver.scope = withName(resolver.scope, name, await variableOf(formula, scope, place));
-      if (isLeaf(node)) run.emit({ type: 'step_started', path: frame.path, component: componentOf(node) });
-      return attempt(node, resolver, place, runners);
-    }));
+    skipForDependencies(node, scope, path) ??
+    (await orFailure(path, () => start(node, resolver, place, runners)));
   if (isLeaf(node)) {
     // A pipeline is one step to its caller, whatever ran inside it.
     outcome.members = undefined;
@@ -64,6 +58,27 @@ export async function execute(
   return { ...outcome, undo: [...(outcome.undo ?? []), undo] };
 }
 
+async function prepareAndBegin(
+  node: PlanNode,
+  resolver: Resolver,
+  place: Place,
+  runners: Runners,
+): Promise<NodeOutcome> {
+  const { scope } = resolver;
+  if (node.when && !(await holds(node.when, resolver, place)))
+    return { status: 'skipped', path: place.frame.path };
+  for (const [name, formula] of Object.entries(node.with ?? {}))
+    resolver.scope = withName(resolver.scope, name, await variableOf(formula, scope, place));
+  return begin(node, resolver, place, runners);
+}
+
+function begin(node: PlanNode, resolver: Resolver, place: Place, runners: Runners): Promise<NodeOutcome> {
+  if (isLeaf(node))
+    place.run.emit({ type: 'step_started', path: place.frame.path, component: componentOf(node) });
+  const hasPolicy = node.on_error?.attempts !== undefined || node.timeout_ms !== undefined;
+  return (hasPolicy ? attempt : dispatch)(node, resolver, place, runners);
+}
+
 function letPass(node: PlanNode, error: ErrorReport, { frame }: Place): void {
   // A run that ran out of budget must not look complete.
   if (error.category === 'budget' && !node.on_error?.optional) frame.errors.push(error);
@@ -72,7 +87,7 @@ function letPass(node: PlanNode, error: ErrorReport, { frame }: Place): void {
 
 async function compensate(node: PlanNode, scope: Scope, place: Place, runners: Runners): Promise<void> {
   const { run, frame } = place;
-  const steps = [...frame.all()].flatMap(({ step }) => step ?? []);
+  const steps = frame.all().flatMap(({ step }) => step ?? []);
   // What stopped the work must not stop its undoing.
   const undoing = { run, frame: frame.child(node.id), interrupts: { stops: [], undoing: true } };
   const undone = await execute(node, scope, undoing, runners);
@@ -90,6 +105,7 @@ function notUndone(path: string, { message, details }: ErrorReport): ErrorReport
 }
 
 function skipForDependencies(node: PlanNode, scope: Scope, path: string): NodeOutcome | undefined {
+  if (!node.depends_on && !node.sees) return undefined;
   const broken = awaitedBy(node).find((id) => {
     const outcome = findNode(scope, id);
     return !outcome || isFault(outcome);
@@ -158,9 +174,7 @@ function dispatch(node: PlanNode, resolver: Resolver, place: Place, runners: Run
     case 'ask':
       return runAsk(node, execution);
     case 'sequence':
-      return node.hold_back
-        ? holdBack(place, (held) => runSequence(node, { ...execution, place: held }))
-        : runSequence(node, execution);
+      return (node.hold_back ? runHeldBack : runSequence)(node, execution);
     case 'graph':
       return runGraph(node, execution);
     case 'branch':

@@ -26,7 +26,7 @@ export async function orFailure(path: string, work: () => Promise<NodeOutcome>):
 /** The resolver remembers what was read. A failure is thrown, for `orFailure` to catch. */
 export async function evaluate(formula: Formula, resolver: Resolver, place: Place): Promise<Json> {
   if ('value' in formula) return formula.value;
-  return 'fill' in formula ? resolver.resolve(formula.fill) : callFunction(formula, resolver, place);
+  return 'fill' in formula ? resolver.resolve(formula.fill) : await callFunction(formula, resolver, place);
 }
 
 export async function evaluateText(formula: Formula, resolver: Resolver, place: Place): Promise<string> {
@@ -55,8 +55,13 @@ export function derived(path: string, value: Json, { basis, used }: Resolver): F
 
 async function callFunction(request: FunctionCall, resolver: Resolver, place: Place): Promise<Json> {
   const { run, frame, interrupts } = place;
-  const effect = { path: frame.effect('evaluate'), request, state: stateOf(resolver.scope) };
-  const outcome = await run.port.perform({ ...effect, kind: 'evaluate' }, interrupts);
+  const effect = {
+    path: frame.effect('evaluate'),
+    kind: 'evaluate' as const,
+    request,
+    state: stateOf(resolver.scope),
+  };
+  const outcome = await run.port.perform(effect, interrupts);
   if ('error' in outcome) throw new NodeFailure(outcome.error);
   for (const id of outcome.value.used) resolver.use(id);
   return outcome.value.value;

@@ -15,15 +15,23 @@ export class Frame {
   readonly warnings: string[] = [];
   readonly calls: ModelUsage[] = [];
   readonly #children: Frame[] = [];
-  readonly #uses = new Map<string, number>();
-  readonly #usesInAttempt = new Map<string, number>();
+  // Most frames are a single step's, so these are made on first use.
+  #uses: Map<string, number> | undefined;
+  #usesInAttempt: Map<string, number> | undefined;
+  #calls: Set<string> | undefined;
   /** Like the path, but the same in every attempt at the nodes around it. */
-  #role = '';
+  readonly #role: string;
   /** The whole run's calls that were not undone: by role and arguments, the path that names each one's key. */
-  #standing = new Map<string, string>();
-  readonly #calls = new Set<string>();
+  readonly #standing: Map<string, string>;
 
-  constructor(readonly path = '') {}
+  constructor(
+    readonly path = '',
+    role = '',
+    standing = new Map<string, string>(),
+  ) {
+    this.#role = role;
+    this.#standing = standing;
+  }
 
   /** `role` is what a later attempt knows it by, where its name will not do. */
   child(name: string, role = name): Frame {
@@ -36,14 +44,14 @@ export class Frame {
 
   /** The frames and calls made from now on repeat those made so far. */
   startAgain(): void {
-    this.#usesInAttempt.clear();
+    this.#usesInAttempt?.clear();
   }
 
   /** The path of the same call in an earlier attempt, unless that was undone. With none, `path` is noted. */
   earlierCall(call: string, path: string): string | undefined {
     // A conversation may say the same thing twice, and the second time is a call of its own.
-    const known = this.#role + counted(call, this.#usesInAttempt);
-    this.#calls.add(known);
+    const known = this.#role + this.#inAttempt(call);
+    (this.#calls ??= new Set()).add(known);
     const earlier = this.#standing.get(known);
     if (earlier === undefined) this.#standing.set(known, path);
     return earlier;
@@ -51,7 +59,7 @@ export class Frame {
 
   /** The calls here and below were undone, so to make one again is new work. */
   forgetCalls(): void {
-    for (const frame of this.all()) for (const call of frame.#calls) this.#standing.delete(call);
+    for (const frame of this.all()) for (const call of frame.#calls ?? []) this.#standing.delete(call);
   }
 
   /** The path of the next effect of this name here. */
@@ -60,21 +68,28 @@ export class Frame {
   }
 
   /** This frame and all below it, parents first. */
-  *all(): Iterable<Frame> {
-    yield this;
-    for (const child of this.#children) yield* child.all();
+  all(): Frame[] {
+    return this.#gather([]);
+  }
+
+  #gather(frames: Frame[]): Frame[] {
+    frames.push(this);
+    for (const child of this.#children) child.#gather(frames);
+    return frames;
   }
 
   #add(suffix: string, role: string): Frame {
-    const frame = new Frame(this.#unique(suffix));
-    frame.#role = `${this.#role}/${counted(role, this.#usesInAttempt)}`;
-    frame.#standing = this.#standing;
+    const frame = new Frame(this.#unique(suffix), `${this.#role}/${this.#inAttempt(role)}`, this.#standing);
     this.#children.push(frame);
     return frame;
   }
 
   #unique(suffix: string): string {
-    return this.path + counted(suffix, this.#uses);
+    return this.path + counted(suffix, (this.#uses ??= new Map()));
+  }
+
+  #inAttempt(name: string): string {
+    return counted(name, (this.#usesInAttempt ??= new Map()));
   }
 }
 

@@ -15,7 +15,7 @@ import {
   type Undo,
   type Unfinished,
 } from './outcome.ts';
-import { allOf, type Place } from './place.ts';
+import { allOf, placeAt, type Place } from './place.ts';
 import { Resolver, within, type Scope } from './scope.ts';
 import { Stop } from './stop.ts';
 
@@ -50,7 +50,7 @@ export async function runGraph(
     for (const id of needs) await running.get(id);
     // A node sees only the siblings that it waited for, so what it sees never depends on timing.
     const scope = within(resolver.scope, new Map(needs.map((id) => [id, ended.get(id)!])));
-    const outcome = await execute(node, scope, { ...inside, frame: frames.get(node)! });
+    const outcome = await execute(node, scope, placeAt(inside, frames.get(node)!));
     ended.set(node.id, outcome);
     if (isFault(outcome)) stop?.trigger(stoppedBy(node.id));
   };

@@ -1,16 +1,18 @@
 import type { EventOf, RunEvent } from '../contracts/events.ts';
+import type { SequenceNode } from '../contracts/plan-tree.ts';
+import { orFailure } from './formula.ts';
+import { rolledBack, type Execution } from './graph.ts';
 import { isFinished, type NodeOutcome } from './outcome.ts';
 import type { Place } from './place.ts';
+import { runSequence } from './sequence.ts';
 
 /**
- * Keeps replies, and the steps that read them, from listeners and memory until the work has finished. If it does not
+ * Keeps replies, and the steps that read them, from listeners and memory until a sequence has finished. If it does not
  * finish, they leave the steps' records too. What a model's tools did has happened, and is told as usual,
  * but for a tool that only works out a value: that is more of what the model said.
  */
-export async function holdBack(
-  place: Place,
-  work: (held: Place) => Promise<NodeOutcome>,
-): Promise<NodeOutcome> {
+export async function runHeldBack(node: SequenceNode, execution: Execution): Promise<NodeOutcome> {
+  const { place } = execution;
   const { run, frame } = place;
   const models = new Set<string>();
   const values = new Set<string>();
@@ -27,10 +29,20 @@ export async function holdBack(
   const onRelease: (() => Promise<void>)[] = [];
   let isReleased = false;
   try {
-    const outcome = await work({ ...place, run: { ...run, emit, onRelease } });
+    const outcome = await runSequence(node, {
+      ...execution,
+      place: { ...place, run: { ...run, emit, onRelease } },
+    });
     isReleased = isFinished(outcome);
-    for (const deferred of isReleased ? onRelease : []) await onceReleased(place, deferred);
-    return isReleased ? outcome : { ...outcome, parts: undefined, members: undefined };
+    if (!isReleased) return { ...outcome, parts: undefined, members: undefined };
+    const ended = await orFailure(frame.path, async () => {
+      for (const deferred of onRelease) await onceReleased(place, deferred);
+      return outcome;
+    });
+    if (isFinished(ended)) return ended;
+    // A deferred write failed, after steps that may have to be undone.
+    const { undo = [] } = outcome;
+    return node.on_failure === 'rollback' ? await rolledBack(ended, undo) : { ...ended, undo };
   } finally {
     for (const event of waiting) run.emit(isReleased ? event : { ...event, result: null });
     for (const { step } of isReleased ? [] : frame.all())

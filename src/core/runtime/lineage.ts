@@ -1,5 +1,5 @@
 import type { StepRecord } from '../contracts/run.ts';
-import { ancestorsOf } from './paths.ts';
+import { ancestorsOf, isInside } from './paths.ts';
 import { feedersOf } from './step-facts.ts';
 
 /** What stands on what in a run. It is built once, so that a question costs only the size of its answer. */
@@ -68,5 +68,5 @@ function enclosing(path: string): string[] {
 }
 
 function usesFromOutside({ path, uses }: StepRecord): string[] {
-  return uses.filter((used) => !ancestorsOf(used).includes(path));
+  return uses.filter((used) => !isInside(used, path));
 }

@@ -104,7 +104,7 @@ export function originsAt(at: readonly Key[], { path, basis, origins }: Finished
 
 /** The step that really produced what is at `keys` (`result`, …). A value with a quoted part is quoted. */
 export function producerOf(outcome: Finished, keys: readonly Key[]): { path: string; basis: Basis } {
-  const { path, basis } = outcome.origins.filter(({ at }) => startsWith(keys, at)).at(-1) ?? outcome;
+  const { path, basis } = outcome.origins.findLast(({ at }) => startsWith(keys, at)) ?? outcome;
   const holdsQuoted = outcome.origins.some((part) => part.basis === 'quoted' && startsWith(part.at, keys));
   return { path, basis: holdsQuoted ? 'quoted' : basis };
 }

@@ -23,6 +23,11 @@ export interface Place {
   rollsBack?: boolean | undefined;
 }
 
+/** The same place but for its frame. It is written out, since every step pays for it and a spread is slow. */
+export function placeAt({ run, interrupts, rollsBack }: Place, frame: Frame): Place {
+  return { run, frame, interrupts, rollsBack };
+}
+
 export function perform<Kind extends EffectKind>(
   { run, frame, interrupts }: Place,
   kind: Kind,

@@ -1,4 +1,5 @@
 import type { LeafNode, PlanNode } from '../contracts/plan-tree.ts';
+import type { StepRecord } from '../contracts/run.ts';
 import { isList, valueAt } from '../values/json.ts';
 import { isFinished, recordsOf, type NodeOutcome } from './outcome.ts';
 import type { Place } from './place.ts';
@@ -28,7 +29,7 @@ export function recordStep(node: LeafNode, outcome: NodeOutcome, resolver: Resol
   const result = isDone ? outcome.result : null;
   const warnings = node.kind === 'value' && node.warns && valueAt(result, ['warnings']);
   if (isList(warnings)) frame.warnings.push(...warnings.map(String));
-  frame.step = {
+  const record: StepRecord = {
     id: node.id,
     path,
     ...(node.kind !== 'step' && { kind: node.kind }),
@@ -39,8 +40,10 @@ export function recordStep(node: LeafNode, outcome: NodeOutcome, resolver: Resol
     inputs: recordsOf(outcome.inputs),
     outputs: recordsOf(isDone ? outcome.outputs : {}),
     uses: [...resolver.used.keys()],
-    ...(isDone ? { basis: outcome.basis } : outcome.error && { error: outcome.error }),
-    ...(isDone && outcome.constants?.length && { constants: outcome.constants }),
   };
+  if (isDone) record.basis = outcome.basis;
+  else if (outcome.error) record.error = outcome.error;
+  if (isDone && outcome.constants?.length) record.constants = outcome.constants;
+  frame.step = record;
   run.emit({ type: 'step_finished', path, component, status, result });
 }

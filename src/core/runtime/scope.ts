@@ -9,12 +9,25 @@ import { paramIn } from '../plan/when.ts';
 import { isObject, own, valueAt, type Json, type JsonObject, type Key } from '../values/json.ts';
 import { formatKeyPath, startsWith } from '../values/key-path.ts';
 import type { StateView } from './effects.ts';
-import { isFinished, producerOf, type NodeOutcome, type Parts, type Value, type Values } from './outcome.ts';
+import {
+  isFinished,
+  producerOf,
+  type Finished,
+  type NodeOutcome,
+  type Parts,
+  type Value,
+  type Values,
+} from './outcome.ts';
+import { isInside } from './paths.ts';
+
+const WHOLE_RESULT = ['result'];
+/** A larger group stands for the steps inside it, or the records of a map over a map would grow quadratically. */
+const MAX_PARTS_LISTED = 100;
 
 /** What a node can see: its plan's inputs and params, its siblings, and those of the nodes around it. */
 export interface Scope {
   inputs: Values;
-  params?: JsonObject;
+  params?: JsonObject | undefined;
   /** Whether any of the params came from what a model said. */
   paramsQuoted?: boolean | undefined;
   nodes: Parts;
@@ -22,7 +35,7 @@ export interface Scope {
 }
 
 export function within(outer: Scope, nodes: Parts): Scope {
-  return { ...outer, nodes, outer };
+  return { inputs: outer.inputs, params: outer.params, paramsQuoted: outer.paramsQuoted, nodes, outer };
 }
 
 export function findNode(scope: Scope | undefined, id: string): NodeOutcome | undefined {
@@ -30,11 +43,14 @@ export function findNode(scope: Scope | undefined, id: string): NodeOutcome | un
 }
 
 export function withName(outer: Scope, name: string, outcome: NodeOutcome): Scope {
-  return within(outer, new Map([[name, outcome]]));
+  return within(outer, new Map<string, NodeOutcome>().set(name, outcome));
+}
+
+function namesIn(scope: Scope | undefined): string[] {
+  return scope ? [...namesIn(scope.outer), ...scope.nodes.keys()] : [];
 }
 
 export function stateOf(scope: Scope): StateView {
-  const namesIn = (at: Scope | undefined): string[] => (at ? [...namesIn(at.outer), ...at.nodes.keys()] : []);
   return {
     names: () => [...new Set(namesIn(scope))],
     read(name) {
@@ -61,7 +77,7 @@ export class Resolver {
   /** Notes that code read the whole of a node's result. */
   use(id: string): void {
     const node = findNode(this.scope, id);
-    if (node) this.#require([id, 'result']);
+    if (node && isFinished(node) && this.#note(node, WHOLE_RESULT) === 'quoted') this.resolvedQuoted = true;
   }
 
   /** Fills in `$params` and references. */
@@ -128,11 +144,21 @@ export class Resolver {
     const node = findNode(this.scope, String(id));
     if (!node) return undefined;
     if (!isFinished(node)) return null;
+    this.#note(node, keys);
+    return valueAt({ result: node.result }, keys);
+  }
+
+  /** Remembers who made what is at `keys`, and gives its basis. */
+  #note(node: Finished, keys: readonly Key[]): Basis {
     const { path, basis } = producerOf(node, keys);
     if (basis === 'quoted') this.sawQuoted = true;
-    for (const used of node.uses ?? [[path, basis] as const]) this.used.set(...used);
-    for (const part of node.origins) if (startsWith(part.at, keys)) this.used.set(part.path, part.basis);
-    return valueAt({ result: node.result }, keys);
+    if (node.uses) for (const [used, itsBasis] of node.uses) this.used.set(used, itsBasis);
+    else this.used.set(path, basis);
+    const parts = node.origins.filter(({ at }) => startsWith(at, keys));
+    const isSummed = parts.length > MAX_PARTS_LISTED;
+    for (const part of parts)
+      if (!isSummed || !isInside(part.path, path)) this.used.set(part.path, part.basis);
+    return basis;
   }
 
   #require(reference: readonly Key[]): Json {

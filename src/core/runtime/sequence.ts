@@ -1,6 +1,7 @@
 import type { SequenceNode } from '../contracts/plan-tree.ts';
 import { failureOf, membersOf, merge, nameOf, rolledBack, type Execution } from './graph.ts';
 import { finished, isFault, isFinished, type Finished, type NodeOutcome, type Undo } from './outcome.ts';
+import { placeAt } from './place.ts';
 import { within, withName } from './scope.ts';
 
 export async function runSequence(
@@ -8,16 +9,16 @@ export async function runSequence(
   { resolver, place, execute }: Execution,
 ): Promise<NodeOutcome> {
   const { frame } = place;
-  const rollsBack = onFailure === 'rollback' || place.rollsBack;
+  const inside = onFailure === 'rollback' ? { ...place, rollsBack: true } : place;
   const parts = new Map<string, NodeOutcome>();
   const earlier = within(resolver.scope, parts);
   const undo: Undo = [];
   let latest: Finished | undefined;
   for (const node of nodes) {
     const scope = latest ? withName(earlier, 'input', latest) : earlier;
-    const outcome = await execute(node, scope, { ...place, rollsBack, frame: frame.child(nameOf(node)) });
+    const outcome = await execute(node, scope, placeAt(inside, frame.child(nameOf(node))));
     parts.set(node.id, outcome);
-    undo.push(...(outcome.undo ?? []));
+    if (outcome.undo) undo.push(...outcome.undo);
     if (isFinished(outcome) && !node.aside) latest = outcome;
     if (!isFault(outcome)) continue;
 

@@ -8,11 +8,27 @@ export interface Clock {
   nextTurn(then: () => void): void;
 }
 
-export const SYSTEM_CLOCK: Clock = {
-  now: () => performance.now(),
-  after(ms, then) {
-    const timer = setTimeout(then, ms);
-    return () => clearTimeout(timer);
-  },
-  nextTurn: (then) => void setImmediate(then),
-};
+/** A timer cannot fire before the next turn, so it is set only then. Most work has ended by that time. */
+export function systemClock(): Clock {
+  const unset = new Set<() => void>();
+  let isDue = false;
+  const setAll = (): void => {
+    isDue = false;
+    for (const set of unset) set();
+    unset.clear();
+  };
+  return {
+    now: () => performance.now(),
+    after(ms, then) {
+      const due = performance.now() + ms;
+      let timer: NodeJS.Timeout | undefined;
+      const set = (): void =>
+        void (timer = setTimeout(then, Math.max(0, Math.ceil(due - performance.now()))));
+      unset.add(set);
+      if (!isDue) setImmediate(setAll);
+      isDue = true;
+      return () => (timer ? clearTimeout(timer) : void unset.delete(set));
+    },
+    nextTurn: (then) => void setImmediate(then),
+  };
+}

@@ -4,7 +4,7 @@ import { budgetError } from '../../core/runtime/budget.ts';
 import { RESULT_LOST } from '../../core/runtime/calls.ts';
 import type { Interrupts, Outcome } from '../../core/runtime/effects.ts';
 import { Stop } from '../../core/runtime/stop.ts';
-import { SYSTEM_CLOCK, type Clock } from './clock.ts';
+import { systemClock, type Clock } from './clock.ts';
 
 const MAX_TIMER_MS = 0x7fff_ffff;
 /** Steps that never wait would otherwise keep Ctrl-C and timers from being heard. */
@@ -28,7 +28,7 @@ export class Pacing {
   constructor(
     private readonly budget: Budget,
     elapsedMs: number,
-    readonly clock: Clock = SYSTEM_CLOCK,
+    readonly clock: Clock = systemClock(),
   ) {
     this.#lastRest = clock.now();
     this.#origin = this.#lastRest - elapsedMs;
@@ -104,9 +104,16 @@ export class Pacing {
         stopGrace?.();
         for (const unlisten of listeners) unlisten();
       };
-      work(signal)
-        .finally(tidy)
-        .then((outcome) => resolve(stopped && !didItsWork(outcome) ? { error: stopped } : outcome), reject);
+      work(signal).then(
+        (outcome) => {
+          tidy();
+          resolve(stopped && !didItsWork(outcome) ? { error: stopped } : outcome);
+        },
+        (thrown: Error) => {
+          tidy();
+          reject(thrown);
+        },
+      );
     });
   }
 

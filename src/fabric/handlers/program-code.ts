@@ -1,9 +1,10 @@
 import type { FunctionCall } from '../../core/contracts/formula.ts';
-import type { ProgramCode, State } from '../../core/contracts/program.ts';
+import type { ProgramCode } from '../../core/contracts/program.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import type { StateView, ValueOf } from '../../core/runtime/effects.ts';
-import { own, type Json } from '../../core/values/json.ts';
+import { own } from '../../core/values/json.ts';
 import { toJson } from './to-json.ts';
+import { copyOf, WatchedState } from './watched-state.ts';
 import type { Workshop } from './workshop.ts';
 
 export const NO_PROGRAM: ProgramCode = { functions: {}, tools: {} };
@@ -13,42 +14,20 @@ export const IMPURE_HINT =
 
 /** Calls a program's pure function, and notes what it reads. */
 export async function evaluateFunction(
-  { program, spec }: Workshop,
+  { program, spec }: Pick<Workshop, 'program' | 'spec'>,
   request: FunctionCall,
   view: StateView,
 ): Promise<ValueOf<'evaluate'>> {
-  const taken = new Map<string, Json>();
+  const watched = new WatchedState(view);
   const returned = await codeNamed(program.functions, request.call)(
-    watched(view, taken),
-    structuredClone(request.with ?? null),
+    watched.state,
+    copyOf(request.with ?? null),
   );
-  return { value: toJson(returned, [], spec.limits.json_depth), used: [...taken.keys()] };
+  return { value: toJson(returned, [], spec.limits.json_depth), used: watched.used };
 }
 
 export function codeNamed<Code>(code: Readonly<Record<string, Code>>, name: string): Code {
   const found = own(code, name);
   if (found) return found;
   throw FabricError.of('spec', { type: 'missing_code', msg: `The workflow has no function "${name}".` });
-}
-
-/** Each result is copied when first read, so that no function can change it for another. */
-function watched(view: StateView, taken: Map<string, Json>): State {
-  const has = (name: string | symbol): name is string =>
-    typeof name === 'string' && view.read(name) !== undefined;
-  const get = (name: string | symbol): Json | undefined => {
-    if (!has(name)) return undefined;
-    if (!taken.has(name)) taken.set(name, structuredClone(view.read(name)!));
-    return taken.get(name);
-  };
-  return new Proxy<State>(
-    {},
-    {
-      get: (_, name) => get(name),
-      has: (_, name) => has(name),
-      ownKeys: () => view.names(),
-      getOwnPropertyDescriptor: (_, name) =>
-        has(name) ? { get: () => get(name), enumerable: true, configurable: true } : undefined,
-      set: () => false,
-    },
-  );
 }

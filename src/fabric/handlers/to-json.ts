@@ -1,19 +1,18 @@
 import type { FabricSpec } from '../../core/contracts/settings.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
-import { mapValues, type Json, type Key } from '../../core/values/json.ts';
+import { type Json, type Key } from '../../core/values/json.ts';
 import { formatKeyPath } from '../../core/values/key-path.ts';
 
 /** A copy that is the same after a trip through the journal. What JSON would change in silence is an error. */
 export function toJson(value: unknown, root: Key[], maxDepth: number): Json {
-  const refuse = (loc: Key[], type: string, problem: string, hint?: string): never => {
-    throw FabricError.of('execution', {
-      loc,
-      type,
-      msg: `${formatKeyPath(loc) || 'The value'} ${problem}.`,
-      hint,
-    });
+  const loc = [...root];
+  const copyAt = (key: Key, item: unknown): Json => {
+    loc.push(key);
+    const copied = copy(item);
+    loc.pop();
+    return copied;
   };
-  const copy = (item: unknown, loc: Key[]): Json => {
+  const copy = (item: unknown): Json => {
     if (item === null || item === undefined) return null;
     if (typeof item === 'string' || typeof item === 'boolean') return item;
     if (typeof item === 'number') {
@@ -24,17 +23,21 @@ export function toJson(value: unknown, root: Key[], maxDepth: number): Json {
     }
     if (loc.length > maxDepth)
       return refuse(root, 'too_deep', `is nested more than ${maxDepth} deep (limits.json_depth)`);
-    if (Array.isArray(item) || ArrayBuffer.isView(item)) {
-      return Array.from(item as unknown[], (member, index) => copy(member, [...loc, index]));
-    }
+    if (Array.isArray(item) || ArrayBuffer.isView(item))
+      return Array.from(item as unknown[], (member, index) => copyAt(index, member));
     if (item instanceof Date && !Number.isNaN(item.getTime())) return item.toISOString();
     if (Object.prototype.toString.call(item) !== '[object Object]') {
       return refuse(loc, 'not_json', `is a ${Object(item).constructor.name}, which JSON cannot hold`);
     }
     const fields = Object.entries(item as object).filter(([, member]) => member !== undefined);
-    return mapValues(Object.fromEntries(fields), (member, key) => copy(member, [...loc, key]));
+    return Object.fromEntries(fields.map(([key, member]) => [key, copyAt(key, member)]));
   };
-  return copy(value, root);
+  return copy(value);
+}
+
+function refuse(loc: Key[], type: string, problem: string, hint?: string): never {
+  const msg = `${formatKeyPath(loc) || 'The value'} ${problem}.`;
+  throw FabricError.of('execution', { loc, type, msg, hint });
 }
 
 /** A caller's value as JSON. What JSON cannot hold is the caller's mistake. */

@@ -7,6 +7,7 @@ import { wasInterrupted, type Effect, type EffectPort, type StateView } from '..
 import { firstDifference, type Json } from '../../core/values/json.ts';
 import { evaluateFunction, IMPURE_HINT } from '../handlers/program-code.ts';
 import { replayPort } from '../handlers/replay-port.ts';
+import { isThreadFault } from '../handlers/thread-faults.ts';
 import { outcomeOf, type Workshop } from '../handlers/workshop.ts';
 
 const END_OF_RECORD: EffectPort = {
@@ -78,7 +79,7 @@ async function changeOf(
   { request, outcome }: EffectEntry<'evaluate'>,
   state: StateView,
 ): Promise<string | undefined> {
-  if ('error' in outcome && wasInterrupted(outcome.error)) return undefined;
+  if ('error' in outcome && (wasInterrupted(outcome.error) || isThreadFault(outcome.error))) return undefined;
   const subject = `The function "${request.call}"`;
   const fresh = await outcomeOf(() => evaluateFunction(workshop, request, state));
   if ('error' in outcome)
