@@ -33,6 +33,13 @@ const paying = (work) => (steps) => steps.step('pay', noting('pay', work), { com
 const flow = (onError = 'rollback') => workflow({ name: 'test', onError });
 const TWICE = { retry: { attempts: 2, backoffMs: 0 } };
 
+/** Stops the clock, and gives a tool's work that hangs while `ms` pass. No other work takes any time. */
+function hangingFor(ms) {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  return () => new Promise(() => setImmediate(() => vi.advanceTimersByTime(ms)));
+}
+
 async function verified(chain, options = {}) {
   const program = chain.build();
   const result = await fabric.run(program, options);
@@ -72,7 +79,8 @@ test('a stopped tool is abandoned after 5 seconds', async () => {
 });
 
 test('a timeout is told with its key, even when the retry succeeds', async () => {
-  const pay = noting('pay', () => (calls.length === 1 ? never() : 1));
+  const hang = hangingFor(300);
+  const pay = noting('pay', () => (calls.length === 1 ? hang() : 1));
   const result = await verified(flow().step('pay', pay, { ...TWICE, timeoutMs: 300 }));
   const [first, second] = seen('pay', 'key');
   expect([result.status, second]).toEqual(['ok', first]);
@@ -145,7 +153,7 @@ test('spent tool calls do not block a rollback', async () => {
 test("spent wall time blocks only a rollback's model calls", async () => {
   const chain = paying()(flow())
     .step('note', () => 1, { compensate: llm({ prompt: 'Apologise.' }) })
-    .step('hang', noting('hang', never));
+    .step('hang', noting('hang', hangingFor(500)));
   const model = scriptedModel(['Sorry.']);
   const result = await verified(chain, { model, budget: { max_wall_time_sec: 0.5 } });
   expect([seen('refund', 'key').length, model.calls.length]).toEqual([1, 0]);
