@@ -10,10 +10,10 @@ export interface ServeFlags extends GlobalFlags, EngineFlags, DocumentFlags {
   allowOrigin?: string[];
   root?: string[];
   workflow?: string[];
-  offer?: string[];
+  document?: string[];
   maxRunning?: string;
   maxQueued?: string;
-  maxBody?: string;
+  maxUpload?: string;
   maxJson?: string;
   threads?: string;
   stepTimeout?: string;
@@ -23,7 +23,7 @@ export interface ServeFlags extends GlobalFlags, EngineFlags, DocumentFlags {
 const UNITS = ['', 'kib', 'mib', 'gib'];
 
 export function serveOptionsOf(flags: ServeFlags): ServeOptions {
-  if (!flags.offer) refuseDocumentFlags(flags);
+  if (!flags.document) refuseDocumentFlags(flags);
   return {
     ...documentOptionsOf(flags),
     dir: flags.fabric,
@@ -33,14 +33,14 @@ export function serveOptionsOf(flags: ServeFlags): ServeOptions {
     allowOrigins: flags.allowOrigin,
     roots: flags.root,
     workflows: flags.workflow,
-    documents: flags.offer,
+    documents: flags.document,
     maxRunning: whole('--max-running', flags.maxRunning),
     maxQueued: whole('--max-queued', flags.maxQueued, 0),
-    maxBodyBytes: size('--max-body', flags.maxBody),
+    maxUploadBytes: size('--max-upload', flags.maxUpload),
     maxJsonBytes: size('--max-json', flags.maxJson),
     threads: whole('--threads', flags.threads),
     stepTimeoutMs: milliseconds('--step-timeout', flags.stepTimeout),
-    memoryMb: whole('--thread-memory', flags.threadMemory),
+    threadMemoryBytes: size('--thread-memory', flags.threadMemory),
   };
 }
 

@@ -15,18 +15,21 @@ export function addServe(program: Command): void {
     .option('--allow-origin <URL>', 'also take requests from pages of this origin', collect)
     .option('--root <DIR>', 'let runs name paths under this folder', collect)
     .option('--workflow <FILE[#export]>', 'offer a workflow by its name', collect)
-    .option('--offer <FILE[#name]>', "offer a PromptPack or an org-chart by its file's stem", collect);
+    .option('--document <FILE[#name]>', "offer a PromptPack or an org-chart by its file's stem", collect);
   addBindFlag(addHostFlags(addEngineFlag(command)))
     .option('--max-running <N>', 'runs at once (default: 16)')
     .option('--max-queued <N>', 'runs that may wait (default: 1000)')
-    .option('--max-body <SIZE>', 'the largest upload (default: 100MiB)')
+    .option('--max-upload <SIZE>', 'the largest upload (default: 100MiB)')
     .option('--max-json <SIZE>', 'the largest other body (default: 4MiB)')
     .option('--threads <N>', 'threads that compute (default: one a core, at least 2)')
     .option('--step-timeout <SECONDS>', 'how long a step may compute (default: 60)')
-    .option('--thread-memory <MIB>', "each thread's heap (default: 2048)")
+    .option('--thread-memory <SIZE>', "each thread's heap (default: 2GiB)")
     .addHelpText(
       'after',
-      examples('heddle serve', 'heddle serve --port 0 --workflow flows.ts#refund --offer support.pack.json'),
+      examples(
+        'heddle serve',
+        'heddle serve --port 0 --workflow flows.ts#refund --document support.pack.json',
+      ),
     )
     .action(async () => {
       const { serveUntilStopped } = await import('../actions/serve.ts');
