@@ -16,12 +16,20 @@ interface Gathered {
   /** How many functions are named after each id. */
   counts: Map<string, number>;
   tools: Map<string, { owner: object; run: ToolFunction }>;
+  /** A tool that is offered twice names the same functions, which is how it is told from two of one name. */
+  offered: { given: ToolLike; context: Lowering['context']; tool: Tool<PlanNode> }[];
   problems: ErrorDetail[];
 }
 
 /** Runs `lower`, and gives what it made with the code that it registered. Throws every problem at once. */
 export function lowerAll<T>(name: string, lower: (lowering: Lowering) => T): ProgramCode & { made: T } {
-  const gathered: Gathered = { functions: new Map(), counts: new Map(), tools: new Map(), problems: [] };
+  const gathered: Gathered = {
+    functions: new Map(),
+    counts: new Map(),
+    tools: new Map(),
+    offered: [],
+    problems: [],
+  };
   const made = lower(new Lowerer(gathered, [], 'workflow', []));
   const { functions, tools, problems } = gathered;
   if (problems.length > 0) throw errorFrom('spec', problems, `The workflow "${name}" is not valid.`);
@@ -72,7 +80,7 @@ class Lowerer implements Lowering {
   }
 
   tool(given: ToolLike): Tool<PlanNode> {
-    if (typeof given === 'object' && given !== null && AS_TOOL in given) return given[AS_TOOL](this);
+    if (typeof given === 'object' && given !== null && AS_TOOL in given) return this.#offer(given);
     const hint =
       'Wrap a function in tool({ name, description, input, run }), or a block in tool({ …, step }).';
     this.problem('tool_type', 'This is no tool.', hint);
@@ -109,6 +117,15 @@ class Lowerer implements Lowering {
     const place = formatKeyPath(this.loc);
     const isKnown = problems.some((known) => known.msg === msg && formatKeyPath(known.loc) === place);
     if (!isKnown) problems.push({ loc: this.loc, type, msg, hint });
+  }
+
+  #offer(given: ToolLike): Tool<PlanNode> {
+    const { offered } = this.gathered;
+    const known = offered.find((one) => one.given === given && one.context === this.context);
+    if (known) return known.tool;
+    const tool = given[AS_TOOL](this);
+    offered.push({ given, context: this.context, tool });
+    return tool;
   }
 
   /** Named after its node, and counted, so that a name is the same in every process and short at any depth. */

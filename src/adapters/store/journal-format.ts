@@ -33,6 +33,8 @@ interface EffectEntryOf<Kind extends EffectKind> {
   outcome: Outcome<ValueOf<Kind>>;
   /** Set when the outcome came from the step cache. */
   cached?: true;
+  /** Set on a call that was stopped before it started, and so took nothing from the budget. */
+  unstarted?: true;
 }
 
 export type EffectEntry<Kind extends EffectKind = EffectKind> = { [K in Kind]: EffectEntryOf<K> }[Kind];

@@ -11,6 +11,7 @@ import {
   type SpilledEntry,
   type StartEntry,
 } from './journal-format.ts';
+import { RequestRestorer } from './shared-requests.ts';
 
 const LINE = /^\{"hash":"([0-9a-f]{64})","entry":([^]*)\}$/;
 const NEWLINE = 0x0a;
@@ -36,6 +37,7 @@ export function readJournal(bytes: Uint8Array, blobs: BlobSource, file: string):
   const entries: Entry[] = [];
   const effects = new Map<string, EffectEntry>();
   const spilled: string[] = [];
+  const requests = new RequestRestorer();
   let head = '';
   let size = 0;
   for (let end = buffer.indexOf(NEWLINE); end >= 0; size = end + 1, end = buffer.indexOf(NEWLINE, size)) {
@@ -58,8 +60,10 @@ export function readJournal(bytes: Uint8Array, blobs: BlobSource, file: string):
     if (entry.type === 'blob' || !mayFollow(entries.at(-1), entry, effects)) {
       throw damaged('This line is out of place.', place);
     }
-    entries.push(entry);
-    if (entry.type === 'effect') effects.set(entry.path, entry);
+    const whole = requests.restore(entry);
+    if (!whole) throw damaged('This request does not fit the one that it builds on.', place);
+    entries.push(whole);
+    if (whole.type === 'effect') effects.set(whole.path, whole);
   }
   const [start] = entries;
   if (start?.type !== 'start') throw damaged('The journal has no whole first line.', { file });

@@ -1,4 +1,4 @@
-import type { Message, ModelRequest } from '../contracts/model.ts';
+import type { ModelRequest } from '../contracts/model.ts';
 import type { ErrorDetail } from '../errors/fabric-error.ts';
 import { suggest } from '../errors/suggest.ts';
 import { isList, isObject, type Json } from '../values/json.ts';
@@ -16,11 +16,10 @@ export function* checkRequest({ sampling = {}, messages }: ModelRequest): Iterab
     const hint = "Use the call's own setting, or leave it out.";
     yield { loc: ['sampling', key], type: 'value_error', msg: `"${key}" is not a sampling setting.`, hint };
   }
-  for (const message of messages) yield* checkAttachments(message);
+  for (const { attachments } of messages) if (attachments !== undefined) yield* checkAttachments(attachments);
 }
 
-function* checkAttachments({ attachments = [] }: Message): Iterable<ErrorDetail> {
-  const given: Json = attachments;
+function* checkAttachments(given: Json): Iterable<ErrorDetail> {
   if (!isList(given)) return yield { loc: ['attachments'], type: 'list_type', msg: 'This must be a list.' };
   for (const [index, attachment] of given.entries()) {
     for (const fault of faultsIn(attachment))

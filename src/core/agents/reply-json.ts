@@ -1,6 +1,7 @@
 import type { ModelReply } from '../contracts/model.ts';
 import type { ErrorDetail } from '../errors/fabric-error.ts';
 import type { JsonObject } from '../values/json.ts';
+import { jsonOrNothing } from '../values/json-or-text.ts';
 import {
   firstFault,
   isJson,
@@ -54,7 +55,7 @@ export function readJsonReply(reply: ModelReply, maxDepth: number): { value: Jso
   if (!json.startsWith('{')) return notAnObject();
   if (first.depth > maxDepth)
     return problem('too_deep', `The JSON nests deeper than ${maxDepth} levels (limits.json_depth).`);
-  return { value: JSON.parse(json) as JsonObject };
+  return { value: jsonOrNothing(json) as JsonObject };
 }
 
 /** A reply's prose, without the model's reasoning or a fence around the whole. */

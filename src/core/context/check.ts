@@ -59,12 +59,11 @@ function* checkAwaitedTools(equipment: Equipment<Named>): Iterable<ErrorDetail> 
   }
 }
 
-/** Skills may share a tool, but two that differ, say in `approval`, cannot share a name. */
+/** Skills may share a tool, but two that differ, say in `approval` or in their code, cannot share a name. */
 function* checkToolNames(tools: readonly [Named, Key[]][]): Iterable<ErrorDetail> {
   const seen = new Map<string, string>();
   for (const [tool, loc] of tools) {
-    // A node's functions are named anew wherever its tool is used.
-    const written = JSON.stringify({ ...tool, node: null });
+    const written = JSON.stringify(tool);
     if (tool.name === READ_SKILL) {
       const msg = `"${READ_SKILL}" is the tool through which skills are read.`;
       yield { loc, type: 'reserved_name', msg, hint: 'Give this tool another name.' };

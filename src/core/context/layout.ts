@@ -16,7 +16,7 @@ export interface Block {
 
 /** A request's own messages, before anything is injected. */
 export interface Conversation {
-  system: string;
+  system: Message | undefined;
   history: readonly Message[];
   prompt: Message;
   /** The replies, tool results and corrections since the prompt. */
@@ -39,9 +39,10 @@ interface Entry {
 
 /** Stable content first, and a cache marker only where all before it is stable. */
 export function layOut(conversation: Conversation, blocks: readonly Block[], marks: boolean): Layout {
+  if (blocks.length === 0 && !marks) return { messages: unchanged(conversation), landings: new Map() };
   const inSlot = (slot: Block['slot']): Block[] => blocks.filter((block) => block.slot === slot);
   const entries = [
-    ...systemEntries(conversation.system, inSlot('system')),
+    ...systemEntries(conversation.system?.content ?? '', inSlot('system')),
     ...messageEntries(conversation, inSlot('messages')),
   ];
   const markers = marks ? markersOf(entries) : [];
@@ -54,6 +55,10 @@ export function layOut(conversation: Conversation, blocks: readonly Block[], mar
     return markers.includes(index) ? { ...message, cache: true } : message;
   });
   return { messages, landings };
+}
+
+function unchanged({ system, history, prompt, transcript }: Conversation): Message[] {
+  return (system ? [system] : []).concat(history, prompt, transcript);
 }
 
 function systemEntries(system: string, blocks: readonly Block[]): Entry[] {
@@ -84,13 +89,17 @@ function messageEntries({ history, prompt, transcript }: Conversation, blocks: r
   const changing = (block: Block): Entry[] => entriesOf(block, { volatile: true });
   // Earlier exchanges come first, so that what was retrieved lies beside the question.
   const recalled = having(true, false).sort((a, b) => Number(holdsReplies(b)) - Number(holdsReplies(a)));
+  const since = pinnedAt(0);
+  for (const [index, message] of transcript.entries()) {
+    since.push(plain(message));
+    if (pinned.length > 0) since.push(...pinnedAt(index + 1));
+  }
   return [
     ...having(true, true).flatMap((block) => entriesOf(block, { group: 'opening' })),
     ...history.map(plain),
     ...recalled.flatMap(changing),
     plain(prompt),
-    ...pinnedAt(0),
-    ...transcript.flatMap((message, index) => [plain(message), ...pinnedAt(index + 1)]),
+    ...since,
     ...having(false, false).flatMap(changing),
   ];
 }

@@ -28,17 +28,17 @@ export class Interpreter {
     if (schema === false) return { problems: [misfit('value_error', 'nothing here', value)] };
     const options = optionsMissed(schema, value);
     if (options) return unlisted(options, value);
-    if (typeMisfit(typesOf(schema), value)) return ofWrongType(typesOf(schema), value);
+    const types = typesOf(schema);
+    if (typeMisfit(types, value)) return ofWrongType(types, value);
 
     const verdicts = [...this.inPlace(schema, value)];
     const mistyped = verdicts.find(({ wanted }) => wanted);
     if (mistyped) return mistyped;
-    const evaluated = new Set(verdicts.flatMap((verdict) => [...(verdict.evaluated ?? [])]));
+    const evaluated = new Set<Key>();
+    for (const verdict of verdicts) for (const key of verdict.evaluated ?? []) evaluated.add(key);
     const check: Visit['check'] = (part, inner) => this.apply(part, inner).problems;
-    const problems = [
-      ...ownMisfits(schema, value, { reading: this.reading, evaluated, check }),
-      ...verdicts.flatMap((verdict) => verdict.problems),
-    ];
+    const problems = [...ownMisfits(schema, value, { reading: this.reading, evaluated, check })];
+    for (const verdict of verdicts) for (const problem of verdict.problems) problems.push(problem);
     return { problems: distinct(problems), evaluated };
   }
 
@@ -75,9 +75,9 @@ function ownMisfits(schema: Keywords, value: Json, visit: Visit): Iterable<Error
   return isObject(value) ? objectMisfits(schema, value, visit) : [];
 }
 
-function dependents({ dependentSchemas = {}, dependencies = {} }: Keywords, value: Json): Schema[] {
-  if (!isObject(value)) return [];
-  return [...Object.entries(dependentSchemas), ...Object.entries(dependencies)]
+function dependents({ dependentSchemas, dependencies }: Keywords, value: Json): Schema[] {
+  if (!isObject(value) || !(dependentSchemas ?? dependencies)) return [];
+  return [...Object.entries(dependentSchemas ?? {}), ...Object.entries(dependencies ?? {})]
     .filter(([key, part]) => own(value, key) !== undefined && !Array.isArray(part))
     .map(([, part]) => part as Schema);
 }
@@ -120,5 +120,6 @@ function refusal(wanted: string, value: Json): Verdict {
 }
 
 function distinct(problems: ErrorDetail[]): ErrorDetail[] {
+  if (problems.length < 2) return problems;
   return [...new Map(problems.map((one) => [JSON.stringify([one.loc, one.msg]), one])).values()];
 }

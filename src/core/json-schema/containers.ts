@@ -73,6 +73,7 @@ export function* objectMisfits(schema: Keywords, object: JsonObject, visit: Visi
 
 function requiredKeys(schema: Keywords, present: readonly string[]): string[] {
   const { required = [], dependentRequired = {}, dependencies = {} } = schema;
+  if (!schema.dependentRequired && !schema.dependencies) return required;
   const needs = present.flatMap((key) => [own(dependentRequired, key), own(dependencies, key)]);
   return [...required, ...needs.flatMap((names) => (isList(names) ? (names as string[]) : []))];
 }

@@ -26,7 +26,9 @@ export function misfit(type: string, wanted: string, value: Json): ErrorDetail {
 }
 
 export function typesOf({ type, nullable }: Keywords): TypeName[] {
-  return type === undefined ? [] : [type, nullable ? (['null'] as const) : []].flat();
+  if (type === undefined) return [];
+  const types = typeof type === 'string' ? [type] : [...type];
+  return nullable ? [...types, 'null'] : types;
 }
 
 export function typeMisfit(types: readonly TypeName[], value: Json): ErrorDetail | undefined {

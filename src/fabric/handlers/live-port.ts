@@ -1,4 +1,5 @@
 import type { EffectEntry } from '../../adapters/store/journal-format.ts';
+import { RequestShortener } from '../../adapters/store/shared-requests.ts';
 import { noEmbedder } from '../../core/context/memory-search.ts';
 import {
   NO_USAGE,
@@ -74,6 +75,7 @@ export function idempotencyKeyOf(sha256: LiveParts['sha256'], runId: string, pat
 export class LivePort implements EffectPort {
   #haltedBy: unknown;
   readonly #lull: Lull;
+  readonly #requests = new RequestShortener();
 
   constructor(private readonly parts: LiveParts) {
     this.#lull = new Lull(parts.pacing.clock);
@@ -117,12 +119,15 @@ export class LivePort implements EffectPort {
     const before = kept && this.#keep(kept.before);
     if (before) await before;
     const at = pacing.now();
+    const isUnstarted =
+      (kind === 'tool' || kind === 'function') && pacing.interruption(interrupts) !== undefined;
     const outcome = await this.#outcomeOf(effect, interrupts);
     // Work that a halt cut off is left out of the journal, so that resuming does it again.
     if ('error' in outcome && outcome.error === pacing.halt.reason) throw this.#haltedBy;
     const entry = { type: 'effect', path, kind, at, ms: pacing.now() - at, request, outcome } as EffectEntry;
     if ('value' in outcome && this.parts.wasCached(path)) entry.cached = true;
-    journal.append(entry);
+    if (isUnstarted) entry.unstarted = true;
+    journal.append(entry.kind === 'model' ? this.#requests.shorten(entry) : entry);
     const after = kept && this.#keep(kept.after);
     if (after) await after;
     return outcome;
@@ -246,7 +251,13 @@ export class LivePort implements EffectPort {
     try {
       const outcome = await pacing.race(interrupts, async (signal) => {
         usage = bound;
-        const options = { path, idempotencyKey: this.#keyOf(path), signal: signal() };
+        const options = {
+          path,
+          idempotencyKey: this.#keyOf(path),
+          get signal(): AbortSignal {
+            return signal();
+          },
+        };
         return { value: await call(options, maxTokens) };
       });
       if ('value' in outcome) usage = outcome.value.usage;

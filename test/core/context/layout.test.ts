@@ -32,7 +32,12 @@ test('whatever lands where, calls keep their results, and only stable text is ca
         id: `b${index}`,
         messages: [user(`<b${index}>`)],
       }));
-      const conversation = { system: 'S', history: [], prompt: user('Q'), transcript: transcriptOf(counts) };
+      const conversation = {
+        system: { role: 'system', content: 'S' },
+        history: [],
+        prompt: user('Q'),
+        transcript: transcriptOf(counts),
+      };
       const { messages, landings } = layOut(conversation, blocks, true);
 
       expect(messages.filter(({ cache }) => cache).length).toBeLessThanOrEqual(4);

@@ -4,32 +4,23 @@ import { errorFrom, under, type ErrorDetail, type ErrorReport } from '../../erro
 import { suggest } from '../../errors/suggest.ts';
 import { checkAgainst } from '../../json-schema/check-against.ts';
 import { bindPorts } from '../../plan/binding.ts';
-import { inputSource, parseSource, referenceIn, substitute } from '../../plan/references.ts';
+import { inputSource, parseSource } from '../../plan/references.ts';
 import type { Outcome } from '../../runtime/effects.ts';
 import { evaluate, orFailure } from '../../runtime/formula.ts';
 import type { Execution } from '../../runtime/graph.ts';
-import {
-  failed,
-  finished,
-  handlesOf,
-  refsOf,
-  type Finished,
-  type NodeOutcome,
-  type Values,
-} from '../../runtime/outcome.ts';
+import { failed, finished, handlesOf, refsOf, type NodeOutcome, type Values } from '../../runtime/outcome.ts';
 import { refusalOf } from '../../runtime/person.ts';
 import { perform, type Place } from '../../runtime/place.ts';
 import { Resolver, within, withName, type Scope } from '../../runtime/scope.ts';
 import { isObject, mapValues, own, type JsonObject } from '../../values/json.ts';
 import { countCall } from './count-call.ts';
+import { fillArguments, type Shown } from './fill-arguments.ts';
 import { AGENT_PARAMETERS, portsKeyOf, type AnyTool } from './offer.ts';
 
 /** Where a model's calls run. */
-export interface Calling {
+export interface Calling extends Shown {
   execute: Execution['execute'];
   scope: Scope;
-  /** The results that the model has been shown, which are all that it may refer to. */
-  earlier: ReadonlyMap<string, Finished>;
   /** The user's own words, whose numbers a call may use. */
   question: string;
 }
@@ -69,20 +60,17 @@ export function callTool(use: ToolUse, calling: Calling): Promise<NodeOutcome> {
 
 async function prepare(use: ToolUse, calling: Calling): Promise<Outcome<Prepared>> {
   const { id, tool, place } = use;
-  const { scope, earlier } = calling;
+  const { scope } = calling;
   if ('component' in tool) return prepareStep(place.run.spec.skills[tool.component]!, use, calling);
 
-  const resolver = new Resolver({ inputs: {}, nodes: earlier });
-  const args = substitute(use.args, (text) =>
-    earlier.has(String(referenceIn(text)?.[0])) ? resolver.resolve(text) : undefined,
-  );
+  const { args, uses } = fillArguments(use.args, calling);
   const problems = checkAgainst('node' in tool ? tool.parameters : AGENT_PARAMETERS, args);
   if (problems.length > 0) return { error: badArguments(problems) };
   if ('agent' in tool) {
     const node = { kind: 'agent', id, agent: tool.agent, instruction: { value: args.instruction! } } as const;
     return { value: { node, scope, args } };
   }
-  const input = finished(place.frame.path, args, { basis: 'quoted', uses: resolver.used });
+  const input = finished(place.frame.path, args, { basis: 'quoted', uses });
   return { value: { node: tool.node, scope: withName(scope, 'input', input), args } };
 }
 

@@ -25,8 +25,8 @@ import { canCompute, hasComponents, holdsComputed } from './computes.ts';
 import { byRules, byStopping, byReply, withCalls } from './endings.ts';
 import type { Findings } from './findings.ts';
 import { applyCheck, judgeReply, type Said } from './judge-reply.ts';
-import { definitionOf, type AnyTool } from './offer.ts';
-import { Rounds, type Offered } from './rounds.ts';
+import { NO_OFFER, offerOf } from './offer.ts';
+import { Rounds } from './rounds.ts';
 import { Toolbox } from './toolbox.ts';
 
 const MAY_CITE =
@@ -36,7 +36,6 @@ const NO_MORE_TOOLS: Message = {
   content: 'No more tools can be called. Reply now from the results so far, and say what is still open.',
 };
 const TOOL_REQUIRED: ErrorDetail = { loc: [], type: 'tool_required', msg: 'Call a tool before you reply.' };
-const NOTHING: Offered = { tools: new Map(), names: [] };
 
 export type Task = Omit<ModelTask<PlanNode>, 'system' | 'prompt' | 'history' | 'attachments' | 'cite'>;
 
@@ -75,7 +74,7 @@ class ToolLoop {
   readonly #context: Context<Tool<PlanNode>>;
   readonly #toolbox: Toolbox;
   readonly #rounds: Rounds;
-  #offered = NOTHING;
+  #offer = NO_OFFER;
 
   constructor(
     private readonly task: Task,
@@ -146,13 +145,12 @@ class ToolLoop {
     const { place, resolver } = this.execution;
     const composed = await this.#compose(plain);
     const isSpent = this.#rounds.spent !== undefined;
-    const tools =
-      isSpent || task.tool_choice === 'none'
-        ? this.#offer([])
-        : this.#offer(
-            await this.#toolbox.open([...(task.tools ?? []), ...composed.tools]),
-            composed.readSkill,
-          );
+    if (isSpent || task.tool_choice === 'none') this.#offer = NO_OFFER;
+    else {
+      const ownFirst = await this.#toolbox.open([...(task.tools ?? []), ...composed.tools]);
+      this.#offer = offerOf(ownFirst, composed.readSkill, place.run.spec, this.#offer);
+    }
+    const tools = this.#offer.definitions;
     const request: ModelRequest = {
       ...settings,
       messages: isSpent && this.#rounds.count > 0 ? [...composed.messages, NO_MORE_TOOLS] : composed.messages,
@@ -172,40 +170,26 @@ class ToolLoop {
     return this.#context.compose({
       round: this.#rounds.count + 1,
       returned: this.#rounds.latest.map(({ tool, outcome }) => ({ tool, result: outcome.result })),
-      system: start > 0 ? plain[0]!.content : '',
+      system: start > 0 ? plain[0] : undefined,
       history,
-      prompt: { ...plain[start]!, ...(attachments?.length && { attachments }) },
+      prompt: attachments?.length ? { ...plain[start]!, attachments } : plain[start]!,
       transcript: plain.slice(start + 1),
     });
-  }
-
-  /** A tool of the task's own is never replaced by an injected one of its name. */
-  #offer(
-    ownFirst: readonly AnyTool[],
-    readSkill?: Composed<AnyTool>['readSkill'],
-  ): NonNullable<ModelRequest['tools']> {
-    const tools = new Map<string, AnyTool>();
-    for (const tool of ownFirst) if (!tools.has(tool.name)) tools.set(tool.name, tool);
-    const definitions = [...tools.values()].map((tool) => definitionOf(tool, this.execution.place.run.spec));
-    if (readSkill && !tools.has(readSkill.name)) definitions.unshift(readSkill);
-    this.#offered = { tools, names: definitions.map(({ name }) => name) };
-    return definitions;
   }
 
   /** Only until a call succeeds, or the model could never reply. With `stop_on` it need not. */
   #mustCall(): boolean {
     const { tool_choice: choice, stop_on: stops } = this.task;
     const isOwed = Boolean(stops?.length) || this.#rounds.succeeded.length === 0;
-    return choice === 'required' && isOwed && this.#offered.names.length > 0;
+    return choice === 'required' && isOwed && this.#offer.names.length > 0;
   }
 
   /** Text is shown as it is written only when nothing in it can be refused or filled in. */
   #reveal(): Pick<ModelRequest, 'reveal'> {
     const { output, grounding, check, gate } = this.task;
     if (output) return { reveal: 'nothing' };
-    const isFinal =
-      !grounding && !check && !gate?.after?.length && Object.keys(this.#grounds().sources).length === 0;
-    return isFinal ? { reveal: 'all' } : {};
+    if (grounding || check || gate?.after?.length || this.briefing.findings.outcomes.size > 0) return {};
+    return Object.keys(this.#grounds().sources).length === 0 ? { reveal: 'all' } : {};
   }
 
   async #judge(reply: ModelReply): Promise<Verdict<NodeOutcome>> {
@@ -218,7 +202,7 @@ class ToolLoop {
   async #callTools(reply: ModelReply): Promise<Verdict<NodeOutcome>> {
     const { spent } = this.#rounds;
     if (spent) return { error: spent };
-    const called = await this.#rounds.run(reply, this.#offered);
+    const called = await this.#rounds.run(reply, this.#offer);
     if ('error' in called) return called;
     const stop = this.#rounds.latest.find(({ tool }) => this.task.stop_on?.includes(tool));
     if (!stop) return { called: called.value };

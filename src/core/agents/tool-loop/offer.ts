@@ -26,6 +26,34 @@ const REFERENCE: JsonObject = {
 
 const schemas = new WeakMap<Skill, JsonObject>();
 
+/** The tools of one round. */
+export interface Offer {
+  tools: ReadonlyMap<string, AnyTool>;
+  /** With `read_skill`, if it is on offer. */
+  definitions: Definition[];
+  names: readonly string[];
+  madeFrom: readonly unknown[];
+}
+
+export const NO_OFFER: Offer = { tools: new Map(), definitions: [], names: [], madeFrom: [] };
+
+/** It is `last` again if nothing has changed. A task's own tool is never replaced by an injected one of its name. */
+export function offerOf(
+  ownFirst: readonly AnyTool[],
+  readSkill: Definition | undefined,
+  spec: FabricSpec,
+  last: Offer,
+): Offer {
+  const madeFrom = [readSkill, ...ownFirst];
+  if (madeFrom.length === last.madeFrom.length && madeFrom.every((part, at) => part === last.madeFrom[at]))
+    return last;
+  const tools = new Map<string, AnyTool>();
+  for (const tool of ownFirst) if (!tools.has(tool.name)) tools.set(tool.name, tool);
+  const definitions = [...tools.values()].map((tool) => definitionOf(tool, spec));
+  if (readSkill && !tools.has(readSkill.name)) definitions.unshift(readSkill);
+  return { tools, definitions, names: definitions.map(({ name }) => name), madeFrom };
+}
+
 /** A tool as the model is told of it. One that the fabric lacks fails the node, since no reply can mend that. */
 export function definitionOf(tool: AnyTool, spec: FabricSpec): Definition {
   const { name } = tool;

@@ -2,6 +2,7 @@ import type { ModelReply, ToolCall } from '../../contracts/model.ts';
 import type { ErrorDetail } from '../../errors/fabric-error.ts';
 import { suggest } from '../../errors/suggest.ts';
 import { isObject, type JsonObject } from '../../values/json.ts';
+import { jsonOrNothing } from '../../values/json-or-text.ts';
 import { clip } from '../prompts/layout.ts';
 import { readBracketed } from '../reply-json-syntax.ts';
 import { wasCutOff } from '../reply-json.ts';
@@ -25,9 +26,13 @@ export interface CallRules {
 /** Each of a reply's calls, with its arguments or with why it cannot be made. */
 export function readCalls(reply: ModelReply, rules: CallRules): ReadCall[] {
   const ids = new Set<string>();
+  const given = new Set(reply.tool_calls.map(({ id }) => id));
   return reply.tool_calls.map((call, index) => {
     const isTaken = ids.has(call.id);
-    const id = call.id && !isTaken ? call.id : spareId(rules.round, index);
+    const id =
+      call.id && !isTaken
+        ? call.id
+        : spareId(rules.round, index, (spare) => given.has(spare) || ids.has(spare));
     ids.add(id);
     const read = readArguments(call.arguments, reply, rules.maxDepth);
     const echo = { id, name: call.name, arguments: ('args' in read && call.arguments.trim()) || '{}' };
@@ -37,8 +42,11 @@ export function readCalls(reply: ModelReply, rules: CallRules): ReadCall[] {
 }
 
 /** Some endpoints demand nine letters or digits. */
-function spareId(round: number, index: number): string {
-  return `r${round.toString(36).padStart(3, '0')}c${index.toString(36).padStart(4, '0')}`;
+function spareId(round: number, index: number, isTaken: (id: string) => boolean): string {
+  for (let number = index; ; number++) {
+    const id = `r${round.toString(36).padStart(3, '0')}c${number.toString(36).padStart(4, '0')}`;
+    if (!isTaken(id)) return id;
+  }
 }
 
 function repeatedId(id: string): Problem {
@@ -65,10 +73,8 @@ function readArguments(
   // Models write nothing for a tool that takes nothing.
   if (!text && !wasCutOff(reply)) return { args: {} };
   const hint = 'Call it again, with one JSON object.';
-  let args: unknown;
-  try {
-    args = JSON.parse(text);
-  } catch {
+  const args = jsonOrNothing(text);
+  if (args === undefined) {
     if (wasCutOff(reply))
       return { problem: { type: 'truncated', msg: 'The arguments were cut off.', hint: 'Write less.' } };
     const msg = `The arguments ${clip(text, MAX_QUOTED_CHARS)} are not valid JSON.`;
@@ -77,5 +83,10 @@ function readArguments(
   if (!isObject(args))
     return { problem: { type: 'dict_type', msg: 'The arguments must be an object.', hint } };
   if (readBracketed(text, 0).depth <= maxDepth) return { args };
-  return { problem: { type: 'too_deep', msg: `The arguments nest deeper than ${maxDepth} levels.` } };
+  return {
+    problem: {
+      type: 'too_deep',
+      msg: `The arguments nest deeper than ${maxDepth} levels (limits.json_depth).`,
+    },
+  };
 }

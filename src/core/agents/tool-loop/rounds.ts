@@ -13,7 +13,7 @@ import { clip } from '../prompts/layout.ts';
 import { callTool, type Calling } from './call-tool.ts';
 import { countCall } from './count-call.ts';
 import type { Findings } from './findings.ts';
-import type { AnyTool } from './offer.ts';
+import type { Offer } from './offer.ts';
 import { readCalls, type ReadCall } from './read-calls.ts';
 
 const DEFAULT_ROUNDS = 10;
@@ -27,12 +27,6 @@ export interface Succeeded {
   tool: string;
   args: JsonObject;
   outcome: Finished;
-}
-
-export interface Offered {
-  tools: ReadonlyMap<string, AnyTool>;
-  /** With `read_skill`, if it is on offer. */
-  names: readonly string[];
 }
 
 interface RoundParts {
@@ -74,8 +68,8 @@ export class Rounds {
   }
 
   /** Makes a reply's calls side by side, and gives that reply and their results as messages. */
-  async run(reply: ModelReply, offered: Offered): Promise<Outcome<Message[]>> {
-    const { task, execution, findings, question } = this.parts;
+  async run(reply: ModelReply, offered: Offer): Promise<Outcome<Message[]>> {
+    const { task, execution, context, findings, question } = this.parts;
     const calls = readCalls(reply, {
       round: ++this.count,
       offered: offered.names,
@@ -84,9 +78,10 @@ export class Rounds {
     });
     const { execute, resolver } = execution;
     // Findings grow only once all have ended, so no call sees another of its own round.
-    const calling = { execute, scope: resolver.scope, earlier: findings.outcomes, question };
+    const sources: Calling['sources'] = () => ({ ...context.evidence.sources, ...findings.sources });
+    const calling = { execute, scope: resolver.scope, earlier: findings.outcomes, sources, question };
     const ended = await allOf(calls.map((call) => this.#start(call, offered, calling)));
-    this.undo.push(...ended.flatMap((one) => ('outcome' in one ? (one.outcome.undo ?? []) : [])));
+    for (const one of ended) if ('outcome' in one && one.outcome.undo) this.undo.push(...one.outcome.undo);
     const error = ended.map(errorOf).find((report) => report && endsTheTask(report));
     if (error) return { error };
 
@@ -106,7 +101,7 @@ export class Rounds {
   }
 
   /** Its frame is made before anything is awaited, so its path depends on its position alone. */
-  async #start(call: ReadCall, { tools }: Offered, calling: Calling): Promise<Ended> {
+  async #start(call: ReadCall, { tools }: Offer, calling: Calling): Promise<Ended> {
     if ('problem' in call) return { error: FabricError.of('params', call.problem).toJSON() };
     const { args, echo } = call;
     const { place } = this.parts.execution;

@@ -53,6 +53,52 @@ test('a function is handed the value behind a reference', async () => {
   expect(send.mock.calls[0][0]).toEqual({ mean: 11.5, note: '{{name}}' });
 });
 
+test('a reference is filled in inside a text, and may name a fact', async () => {
+  const send = vi.fn(() => 'sent');
+  const fact = { id: 'plan', flavour: 'fact', slot: 'system', trigger: { on: 'always' }, cache: false };
+  const text =
+    'Order {{stock_1.result.id}} of {{plan.result.name}}: {{plan.result.price | round:1}} {{name}}';
+  const { result, told } = await runTask(
+    fabric,
+    {
+      tools: [fn('stock'), fn('send')],
+      injections: [{ ...fact, content: { value: { name: 'a_*b', price: 12.345 } } }],
+    },
+    [
+      calls(['stock']),
+      calls(
+        ['send', { text, price: '{{plan.result.price}}' }],
+        ['send', { text: 'It is {{plan.result.prize}}.' }],
+        ['send', { text: 'It is {{plan.result.price | rond}}.' }],
+        ['send', { text: 'It is {{plan.result.price}.' }],
+      ),
+      'Done.',
+    ],
+    { tools: { send, stock: () => ({ id: 12345678 }) } },
+  );
+
+  expect(send.mock.calls.map(([args]) => args)).toEqual([
+    { text: 'Order 12345678 of a_*b: 12.3 {{name}}', price: 12.345 },
+  ]);
+  expect(told.slice(2).map((said) => said.slice(0, 6))).toEqual(['Error:', 'Error:', 'Error:']);
+  expect(stepAt(result, 'm/send_1').uses).toEqual(['m/stock_1', 'm/plan']);
+});
+
+test('ten times the rounds take about ten times the journal, which gives back each request whole', async () => {
+  const loop = async (rounds) => {
+    const script = [...Array.from({ length: rounds }, (_, n) => calls(['stock', { n }])), 'Done.'];
+    const budget = { max_tool_calls: rounds, max_llm_calls: rounds + 1, max_tokens: 1e9 };
+    const ran = await runTask(fabric, { ...task, max_rounds: rounds }, script, { tools, budget });
+    return { ...ran, journal: fabric.journalOf(ran.result) };
+  };
+  const [short, long] = [await loop(4), await loop(40)];
+  const recorded = long.journal.entries.filter(({ kind }) => kind === 'model');
+
+  expect(long.journal.size).toBeLessThan(12 * short.journal.size);
+  expect(recorded.map(({ request }) => request)).toEqual(long.sent);
+  expect(await fabric.verify(long.result, { program: long.program })).toMatchObject({ ok: true });
+});
+
 test("a round's calls run side by side, and are named by position", async () => {
   let release;
   const released = new Promise((done) => (release = done));

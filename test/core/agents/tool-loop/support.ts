@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { loadFabric, openRun } from 'heddle';
 import { afterAll, beforeAll } from 'vitest';
+import { readRun } from '../../../../src/adapters/store/runs.ts';
 import { scriptedModel, scriptedReply } from '../../../../src/testing.ts';
 import { SALES } from '../../../support/fabric.ts';
 
@@ -11,6 +12,7 @@ export function sharedFabric(files = {}) {
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'heddle-')));
   const fabric = {
     at: (url) => loadFabric({ cwd, env: { HEDDLE_BASE_URL: url, HEDDLE_MODEL: 'any' } }),
+    journalOf: ({ run_id: id }) => readRun(join(cwd, '.heddle'), id),
     verify: async ({ run_id: id }, options) => (await openRun(id, { cwd, env: {} })).verify(options),
   };
   beforeAll(async () => {
