@@ -108,7 +108,11 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   const breakers = breakersOf(workspace);
   const ledger = new GuardedLedger(spec, breakers);
   const pacing = new Pacing(spec.budget, restoreSpend(ledger, earlier?.entries ?? []));
-  const memory = new MemoryStore(home, { tenant: request.tenant, conversation: request.conversation?.id });
+  const memory = new MemoryStore(
+    home,
+    { tenant: request.tenant, conversation: request.conversation?.id },
+    runId,
+  );
   const servers = new McpServers(specs.servers);
   const live = new LivePort({
     runId,

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { forgetTurns } from '../adapters/store/conversations.ts';
 import { sha256 } from '../adapters/store/hash.ts';
-import { MemoryStore, type Owner } from '../adapters/store/memory.ts';
+import type { Owner } from '../adapters/store/memory-forgotten.ts';
+import { MemoryStore } from '../adapters/store/memory.ts';
 import { chunksOf } from '../core/context/memory-chunks.ts';
 import { noEmbedder, waitToEmbedAgain } from '../core/context/memory-search.ts';
 import {

@@ -1,4 +1,5 @@
 import { readTurns, saveTurn } from '../adapters/store/conversations.ts';
+import { isForgotten } from '../adapters/store/memory-forgotten.ts';
 import type { RunRequest, RunResult } from '../core/contracts/run.ts';
 import { turnOf } from './conversation.ts';
 
@@ -9,6 +10,7 @@ export function rememberTurn(home: string, request: RunRequest, result: RunResul
   if (result.status === 'cancelled' && result.agents.length + result.steps.length === 0) return;
   const { id } = request.conversation;
   const { tenant } = request;
+  if (isForgotten(home, { tenant, conversation: id }, result.run_id)) return;
   const turns = readTurns(home, id, tenant);
   const replaced = turns.find(({ turn }) => turn.run_id === result.run_id);
   if (replaced?.turn.head === result.head) return;

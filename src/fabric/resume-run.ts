@@ -3,7 +3,7 @@ import { journalFile, prepareHome } from '../adapters/store/home.ts';
 import type { Journal } from '../adapters/store/journal-reader.ts';
 import { JournalWriter } from '../adapters/store/journal-writer.ts';
 import { withRunLock } from '../adapters/store/locks.ts';
-import type { RunRecord } from '../adapters/store/run-record.ts';
+import { readSpec, type RunRecord } from '../adapters/store/run-record.ts';
 import { findRunId, hasJournal, readRun } from '../adapters/store/runs.ts';
 import { linkWorkflow } from '../adapters/store/workflow-link.ts';
 import type { Model } from '../core/contracts/model.ts';
@@ -101,7 +101,7 @@ export async function checkResume(
 async function prepare(workspace: Workspace, held: HeldRun, options: ResumeOptions): Promise<Prepared> {
   const { journal: earlier, blobs, checkpoint } = held;
   const { start, effects } = earlier;
-  const spec = checkpoint?.spec ?? (JSON.parse(Buffer.from(blobs.get(start.spec)).toString()) as FabricSpec);
+  const spec = checkpoint?.spec ?? readSpec(blobs, start.spec, journalFile(workspace.home, start.run_id));
   const program = await programOf(workspace, held, spec, options);
   const workshop = workshopOf(
     workspace,

@@ -53,6 +53,16 @@ describe('a conversation', () => {
     return { ...world, model, runs, last: runs.at(-1) };
   }
 
+  test('a run from before it was forgotten adds nothing to it', async () => {
+    const window = memory('m', { kind: 'window' });
+    const { at, fabric, library, model, last } = await talk([window], ['ant'], ['A', 'B']);
+    crashBefore(at.home, last, 'remember');
+    await library.forget({ tenant: null, conversation: 'c' });
+    expect((await fabric.resume(last.run_id, { model, program: chat(window) })).status).toBe('ok');
+    await fabric.run(chat(window), { payload: 'bee', model, conversation: 'c' });
+    expect(said(model.calls[1])).not.toMatch(/\bant\b/);
+  });
+
   test('a window shows the latest exchanges in their roles', async () => {
     const { model } = await talk(
       [memory('m', { kind: 'window', turns: 1 })],

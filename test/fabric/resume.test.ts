@@ -2,6 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readTurns } from '../../src/adapters/store/conversations.ts';
+import { ask, each, openMemory, tool, workflow, z } from '../../src/builder.ts';
 import { loadFabric } from '../../src/index.ts';
 import { scriptedModel, scriptedReply } from '../../src/testing.ts';
 import { plan, skill, step, testFabric } from '../support/fabric.ts';
@@ -120,4 +121,40 @@ test('a resumed turn replaces the cancelled one', async () => {
   expect(readTurns(join(fabric.cwd, '.heddle'), 'c')).toMatchObject([
     { turn: { head, answer: { text: 'It is 60.' }, sources: { q1_sum: {} } }, inputs: [{ name: 'sales' }] },
   ]);
+});
+
+test.each([
+  ['its conversation', { conversation: 'c' }],
+  ['its tenant', {}],
+])('a run that is resumed after %s was forgotten stays forgotten', async (_, whose) => {
+  const owner = { tenant: 't', conversation: 'c' };
+  const { fabric, id } = await cancelled(owner);
+  const home = join(fabric.cwd, '.heddle');
+  await openMemory({ home }).forget({ tenant: 't', ...whose });
+  expect((await fabric.resume(id, { model: scriptedModel([ANSWER]) })).status).toBe('ok');
+  await fabric.resume(id);
+  const later = await fabric.run('preview', { inputs, ...owner });
+  expect(readTurns(home, 'c', 't').map(({ turn }) => turn.run_id)).toEqual([later.run_id]);
+});
+
+test('calls that were stopped before they started cost a resumed run nothing', async () => {
+  const called = [];
+  const run = (n) => (called.push(n) === 1 ? Promise.reject(new Error('It broke.')) : n);
+  const send = tool({ name: 'send', description: 'Sends.', input: z.number(), run });
+  const flow = workflow({ name: 'later' })
+    .step(
+      'all',
+      each(() => [1, 2, 3], send),
+      { onError: 'continue' },
+    )
+    .step('go', ask('Go on?'))
+    .step(
+      'last',
+      send.with(() => 4),
+    )
+    .build();
+  const fabric = await testFabric();
+  const paused = await fabric.run(flow, { budget: { max_tool_calls: 2, max_parallel: 1 } });
+  const { output } = await fabric.resume(paused.run_id, { answer: 'Yes' });
+  expect([called, output]).toEqual([[1, 4], 4]);
 });

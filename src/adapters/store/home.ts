@@ -35,14 +35,19 @@ export function handOverNote(home: string, runId: string): string {
   return join(home, 'runs', runId, 'handed-over.json');
 }
 
+/** Holds an empty file for each blob that an engine has stored for a run, named by its hash. */
+export function pinsFolder(home: string, runId: string): string {
+  return join(home, 'runs', runId, 'scratch', 'pins');
+}
+
 /** The time in UTC, to the millisecond so that ids sort by age, then a random part. */
 export function newRunId(now: Date): string {
   const digits = now.toISOString().replace(/\D/g, '');
   return `${digits.slice(0, 8)}-${digits.slice(8, 14)}-${digits.slice(14)}${randomBytes(3).toString('hex')}`;
 }
 
-/** The second in which a run started. Undefined for a name that `newRunId` did not make. */
+/** When a run was asked for. Undefined for a name that `newRunId` did not make. */
 export function startOfRun(runId: string): Date | undefined {
-  const iso = runId.replace(/^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-\w+$/, '$1-$2-$3T$4:$5:$6Z');
+  const iso = runId.replace(/^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-(\d{3})\w*$/, '$1-$2-$3T$4:$5:$6.$7Z');
   return iso === runId || Number.isNaN(Date.parse(iso)) ? undefined : new Date(iso);
 }

@@ -1,7 +1,10 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { BlobStore } from './blobs.ts';
 import { liveClaims, makeClaim, removeDeadClaims, type Claim } from './claims.ts';
+import { writeAtomically } from './files.ts';
+import { pinsFolder } from './home.ts';
 
 const PRUNE = 'prune';
 const ATTEMPTS = 8;
@@ -55,6 +58,12 @@ export function withBlobPinned(home: string, hash: string, work: () => void): vo
   } finally {
     claim.release();
   }
+}
+
+/** Spares a blob for as long as the run is with an engine, even if this process ends. */
+export function pinForRun(home: string, runId: string, hash: string): void {
+  writeAtomically(join(pinsFolder(home, runId), hash), [], { durable: false });
+  waitForPruning(home);
 }
 
 export function isRunning(home: string, runId: string): boolean {

@@ -1,12 +1,17 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type Libsql from 'libsql';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { errorCode } from './files.ts';
 import { prepareHome } from './home.ts';
 
 const MEMORY_FORMAT = 1;
-const BUSY_TIMEOUT_MS = 10_000;
+const MAX_WAIT_MS = 10_000;
+/** SQLite's own wait blocks the whole process, so it is only long enough for readers to make way for a commit. */
+const BUSY_TIMEOUT_MS = 10;
+const MAX_BACKOFF_MS = 40;
+const BUSY = /^SQLITE_(?:BUSY|LOCKED)/;
 
 // Every text of a user's is stored as JSON. The driver cuts a text short at a NUL and turns each lone
 // surrogate into U+FFFD, so two tenants' names could otherwise become one.
@@ -52,21 +57,32 @@ export function memoryFile(home: string): string {
   return join(home, 'memory', 'memory.db');
 }
 
-/** Does `work` in one transaction. Other processes wait for it, and see all of it or none. */
+/**
+ * Does `work` in one transaction. Other processes wait for it, and see all of it or none.
+ * It is rolled back and done again while the file is busy, so it must change nothing else.
+ */
 export async function transact<T>(home: string, mode: 'read' | 'write', work: (sql: Sql) => T): Promise<T> {
   const { default: Database } = await import('libsql');
-  const file = memoryFile(home);
-  try {
-    if (latest?.file !== file || latest.inode !== inodeOf(file)) {
-      latest?.database.close();
-      latest = undefined;
-      prepareHome(home);
-      latest = connect(Database, file);
+  const deadline = performance.now() + MAX_WAIT_MS;
+  for (;;) {
+    try {
+      return inTransaction(connectionTo(Database, home), mode, work);
+    } catch (error) {
+      if (FabricError.is(error)) throw error;
+      if (!BUSY.test(errorCode(error) ?? '') || performance.now() > deadline)
+        throw unusable(memoryFile(home), error);
     }
-    return inTransaction(latest, mode, work);
-  } catch (error) {
-    throw FabricError.is(error) ? error : unusable(file, error);
+    await sleep(Math.random() * MAX_BACKOFF_MS);
   }
+}
+
+function connectionTo(Database: typeof Libsql, home: string): Connection {
+  const file = memoryFile(home);
+  if (latest?.file === file && latest.inode === inodeOf(file)) return latest;
+  latest?.database.close();
+  latest = undefined;
+  prepareHome(home);
+  return (latest = connect(Database, file));
 }
 
 function connect(Database: typeof Libsql, file: string): Connection {
@@ -114,7 +130,7 @@ function unknownFormat(file: string, format: number): FabricError {
 }
 
 const REMEDIES: [code: RegExp, type: string, hint: string][] = [
-  [/^SQLITE_(?:BUSY|LOCKED)/, 'memory_busy', 'Another process is holding it. Try again, or resume the run.'],
+  [BUSY, 'memory_busy', 'Another process is holding it. Try again, or resume the run.'],
   [/^SQLITE_(?:NOTADB|CORRUPT)/, 'memory_damaged', 'Restore the file, or remove it to start with no memory.'],
   [/^(?:SQLITE_FULL|ENOSPC)/, 'disk_full', 'Free some space.'],
 ];

@@ -10,18 +10,15 @@ import type {
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { isList, type Json, type JsonObject } from '../../core/values/json.ts';
 import { memoryFile, transact, type Sql } from './memory-database.ts';
+import { isForgotten, noteForgetting, type Owner } from './memory-forgotten.ts';
 import { putDocument, removeDocument, searchShelf, type IndexedDocument } from './memory-passages.ts';
-
-export interface Owner {
-  tenant?: string | undefined;
-  conversation?: string | undefined;
-}
 
 /** One owner's memory. No method takes a tenant, so none can reach another's. */
 export class MemoryStore {
   constructor(
     private readonly home: string,
     private readonly owner: Owner,
+    private readonly runId?: string,
   ) {}
 
   recall(shelf: Shelf, last = -1): Promise<ShelfContents> {
@@ -51,6 +48,12 @@ export class MemoryStore {
     });
   }
 
+  /** Keeps what a run was told or said, unless its owner has been forgotten since it started. */
+  async remember(shelf: Shelf, change: MemoryChange, key: string): Promise<void> {
+    if (this.runId && isForgotten(this.home, this.owner, this.runId)) return;
+    await this.change(shelf, change, key);
+  }
+
   putDocuments(shelf: Shelf, documents: readonly IndexedDocument[]): Promise<void> {
     return this.#write(shelf, (sql, id) => documents.forEach((document) => putDocument(sql, id, document)));
   }
@@ -62,6 +65,7 @@ export class MemoryStore {
 
   /** Erases the owner's conversation, or with none all that the tenant has. */
   async forget(): Promise<void> {
+    if (existsSync(this.home)) noteForgetting(this.home, this.owner);
     if (!existsSync(memoryFile(this.home))) return;
     const { tenant, conversation } = this.owner;
     await transact(this.home, 'write', (sql) => {

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { describeError, FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { conversationFolder, listConversations, type StoredConversation } from './conversations.ts';
 import { namesIn } from './files.ts';
-import { handOverNote, journalFile, startOfRun } from './home.ts';
+import { handOverNote, journalFile, pinsFolder, startOfRun } from './home.ts';
 import type { Journal } from './journal-reader.ts';
 import type { InUse } from './locks.ts';
-import { listRunIds, readRun, RUN_ID } from './runs.ts';
+import { hasJournal, readRun, runFolders } from './runs.ts';
 import { ServedRuns } from './served-runs.ts';
 import { listUploads } from './uploads.ts';
 
@@ -41,14 +40,15 @@ export function findNeeds(
   blobsOf: (journal: Journal) => string[],
 ): Needs {
   const served = new ServedRuns(home);
-  const stored = new Set(listRunIds(home));
-  const folders = namesIn(join(home, 'runs')).filter((id) => RUN_ID.test(id));
-  const ids = folders.filter((id) => stored.has(id) || served.hasTicket(id)).sort();
+  const folders = runFolders(home);
+  const stored = new Set(folders.filter((id) => hasJournal(home, id)));
+  const ids = folders.filter((id) => stored.has(id) || served.hasTicket(id));
   const handedOver = ids.filter((id) => existsSync(handOverNote(home, id)));
   const going = [...live.runs, ...served.ordered(), ...handedOver];
   const chosen = ids.filter((id, index) => isKept(id, ids.length - index, retention));
   const kept = new Set([...chosen, ...going]);
-  const blobs = new Set(live.blobs);
+  // Read before any journal: a pin is removed only once its run's journal is complete.
+  const blobs = new Set([...live.blobs, ...handedOver.flatMap((id) => namesIn(pinsFolder(home, id)))]);
   const spent = new Map(
     orKeepAll('A conversation', () => listConversations(home)).map((one) => [
       conversationFolder(home, one.id, one.tenant),

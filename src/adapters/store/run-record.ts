@@ -41,14 +41,16 @@ export function readRecord(shelf: Shelf, id: string): RunRecord | undefined {
     file,
     bytes,
     journal,
-    spec: readSpec(blobs.get(journal.start.spec), file),
+    spec: readSpec(blobs, journal.start.spec, file),
     blobs,
     outcome: journal.end?.outcome,
     earlier: (runId) => readRecord(shelf, runId),
   };
 }
 
-function readSpec(bytes: Uint8Array, file: string): FabricSpec {
+/** The spec that a run started with. `file` names its journal in errors. */
+export function readSpec(blobs: BlobSource, hash: string, file: string): FabricSpec {
+  const bytes = blobs.get(hash);
   try {
     const spec: unknown = JSON.parse(Buffer.from(bytes).toString());
     if (isObject(spec)) return spec as unknown as FabricSpec;

@@ -13,8 +13,14 @@ export const RUN_ID = /^\w[\w-]*$/;
 
 /** Oldest first. */
 export function listRunIds(home: string): string[] {
-  const names = namesIn(join(home, 'runs'));
-  return names.filter((name) => hasJournal(home, name)).sort();
+  return runFolders(home).filter((name) => hasJournal(home, name));
+}
+
+/** Oldest first. A run that is queued, or that never wrote a line, has a folder but no journal. */
+export function runFolders(home: string): string[] {
+  return namesIn(join(home, 'runs'))
+    .filter((name) => RUN_ID.test(name))
+    .sort();
 }
 
 export function hasJournal(home: string, runId: string): boolean {
@@ -24,9 +30,8 @@ export function hasJournal(home: string, runId: string): boolean {
 /** `ref` is a run's id, the start of one, or `last`. */
 export function findRunId(home: string, ref: string): string | undefined {
   if (ref !== 'last' && hasJournal(home, ref)) return ref;
-  const ids = listRunIds(home);
-  if (ref === 'last') return ids.at(-1);
-  const matches = ids.filter((id) => ref !== '' && id.startsWith(ref));
+  if (ref === 'last') return runFolders(home).findLast((id) => hasJournal(home, id));
+  const matches = runFolders(home).filter((id) => ref !== '' && id.startsWith(ref) && hasJournal(home, id));
   if (matches.length < 2) return matches[0];
   throw FabricError.of('usage', {
     type: 'ambiguous_run',

@@ -3,7 +3,7 @@ import { BlobStore, damaged } from '../../adapters/store/blobs.ts';
 import { journalFile } from '../../adapters/store/home.ts';
 import { readJournal } from '../../adapters/store/journal-reader.ts';
 import { isRunning } from '../../adapters/store/locks.ts';
-import { listRunIds } from '../../adapters/store/runs.ts';
+import { hasJournal, runFolders } from '../../adapters/store/runs.ts';
 import { describeError, FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { blobsOf } from '../record/open.ts';
 import { overviewOf, type Overview } from './overview.ts';
@@ -13,13 +13,19 @@ export type ListedRun = Overview | { run_id: string; status: 'damaged'; problem:
 export interface RunList {
   /** Newest first. */
   runs: ListedRun[];
+  /** Beyond those that are listed, it counts folders, and so any older run that never started. */
   total: number;
 }
 
-/** Reads only the journals that it lists. Blobs are looked for, but only `verify` hashes them. */
+/** Looks only at the journals that it lists. Blobs are looked for, but only `verify` hashes them. */
 export function listRuns(home: string, limit: number): RunList {
-  const ids = listRunIds(home).reverse();
-  return { runs: ids.slice(0, limit).map((id) => listedRun(home, id)), total: ids.length };
+  const older = runFolders(home);
+  const runs: ListedRun[] = [];
+  while (runs.length < limit && older.length > 0) {
+    const id = older.pop()!;
+    if (hasJournal(home, id)) runs.push(listedRun(home, id));
+  }
+  return { runs, total: runs.length + older.length };
 }
 
 function listedRun(home: string, id: string): ListedRun {

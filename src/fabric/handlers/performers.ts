@@ -100,7 +100,7 @@ export function livePerformers(
     search: (request) => memory.search(request),
 
     async remember({ shelf, change }, { idempotencyKey }) {
-      await memory.change(shelf, change, idempotencyKey());
+      await memory.remember(shelf, change, idempotencyKey());
       return null;
     },
 

@@ -18,8 +18,7 @@ export function restoreSpend(ledger: Ledger, entries: Iterable<Entry>): number {
     if (entry.type !== 'effect') continue;
     elapsed = Math.max(elapsed, entry.at + entry.ms);
     if (entry.kind === 'admit' && 'value' in entry.outcome) ledger.admit(entry.request.depth);
-    if (entry.kind === 'function' || entry.kind === 'tool' || entry.kind === 'count')
-      ledger.take('max_tool_calls');
+    if (tookToolCall(entry)) ledger.take('max_tool_calls');
     if (entry.kind !== 'model' && entry.kind !== 'embed') continue;
     if ('value' in entry.outcome) {
       ledger.take('max_llm_calls');
@@ -31,6 +30,10 @@ export function restoreSpend(ledger: Ledger, entries: Iterable<Entry>): number {
   }
   if (refusal) ledger.exhaust(refusal);
   return elapsed;
+}
+
+function tookToolCall({ kind, outcome, unstarted }: EffectEntry): boolean {
+  return kind === 'count' ? 'value' in outcome : (kind === 'function' || kind === 'tool') && !unstarted;
 }
 
 /** Whether the ledger turned a call away for lack of calls, tokens or money. */

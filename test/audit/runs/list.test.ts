@@ -1,5 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { findRunId } from '../../../src/adapters/store/runs.ts';
 import { listRuns } from '../../../src/audit/runs/list.ts';
 import { office, SALES_ANSWER, salesPlan } from '../sales.ts';
 
@@ -16,4 +18,13 @@ test('runs are listed newest first, damaged and running ones too', async () => {
     total: 3,
     runs: [{ status: 'ok', question: 'Large sales by region?', usage: { llm_calls: 2 } }],
   });
+});
+
+test('a folder with no journal is not listed, nor taken for the last run or a match', async () => {
+  const { run, home } = office();
+  await run(salesPlan());
+  const id = findRunId(home, 'last');
+  mkdirSync(join(home, 'runs', `${id}0`));
+  expect([findRunId(home, 'last'), findRunId(home, id.slice(0, 4))]).toEqual([id, id]);
+  expect(listRuns(home, 1)).toMatchObject({ total: 1, runs: [{ run_id: id }] });
 });
