@@ -3,18 +3,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WorkflowNotFoundError, type WorkflowHandle } from '@temporalio/client';
 import { BlobStore } from '../../adapters/store/blobs.ts';
 import type { Journal } from '../../adapters/store/journal-reader.ts';
+import { readSpec } from '../../adapters/store/run-record.ts';
 import { readRun } from '../../adapters/store/runs.ts';
 import { conduct } from '../../core/agents/conduct.ts';
 import type { RunEvent } from '../../core/contracts/events.ts';
 import type { RunResult } from '../../core/contracts/run.ts';
-import type { FabricSpec } from '../../core/contracts/settings.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { resumption } from '../../fabric/drive-run.ts';
 import { ENGINE_FAILED, type Controls, type Turn } from '../../fabric/engine.ts';
 import { Broadcast } from '../../fabric/events/broadcast.ts';
 import { stuck } from '../problems.ts';
 import { CANCEL, PROCEED, WORKFLOW, type WorkflowInput } from '../protocol.ts';
-import { scratchOf } from '../scratch.ts';
+import { journalOf, scratchOf } from '../scratch.ts';
 import { reportedIn } from '../workflow/failures.ts';
 import { Follower } from './follower.ts';
 import type { Server } from './server.ts';
@@ -77,7 +77,7 @@ async function narrate(
   emit({ type: 'run_started', run_id: start.run_id });
   if (entries.length > 1) emit(resumption(earlier));
   try {
-    const spec = JSON.parse(Buffer.from(new BlobStore(home).get(start.spec)).toString()) as FabricSpec;
+    const spec = readSpec(new BlobStore(home), start.spec, journalOf(home, start.run_id));
     const port = broadcast.port(follower.port, (path) => effects.has(path));
     await conduct({ spec, request: start.request, emit, port });
   } catch {

@@ -1,9 +1,8 @@
 import { truncateSync } from 'node:fs';
-import { BlobStore } from '../../adapters/store/blobs.ts';
 import type { HostOptions } from '../../fabric/documents/host-code.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
 import type { Activities, Opened, Task } from '../protocol.ts';
-import { journalOf } from '../scratch.ts';
+import { journalOf, pinningBlobs } from '../scratch.ts';
 import { appendAt } from './append.ts';
 import { openBench, readStoredRun, type Bench } from './bench.ts';
 import type { Pulse } from './pulse.ts';
@@ -18,7 +17,7 @@ export function activitiesOf(workspace: Workspace, host: HostOptions, pulse: Pul
   return {
     open: (runId) => pulse.during(() => open(home, runId)),
     append: (runId, after, entries) =>
-      pulse.during(() => appendAt(journalOf(home, runId), new BlobStore(home), after, entries)),
+      pulse.during(() => appendAt(journalOf(home, runId), pinningBlobs(home, runId), after, entries)),
     perform: (task) => pulse.during(async (signal) => (await benchFor(task))(task, signal)),
   };
 }

@@ -4,13 +4,14 @@ import { sha256 } from '../../adapters/store/hash.ts';
 import type { EffectEntry, StartEntry } from '../../adapters/store/journal-format.ts';
 import type { Journal } from '../../adapters/store/journal-reader.ts';
 import { MemoryStore } from '../../adapters/store/memory.ts';
+import { readSpec } from '../../adapters/store/run-record.ts';
 import { readRun } from '../../adapters/store/runs.ts';
 import { StepCache } from '../../adapters/store/step-cache.ts';
 import { noEmbedder } from '../../core/context/memory-search.ts';
 import { NO_USAGE, type EmbedRequest, type Model, type ModelRequest } from '../../core/contracts/model.ts';
 import type { ProgramCode } from '../../core/contracts/program.ts';
 import type { FabricSpec } from '../../core/contracts/settings.ts';
-import { FabricError } from '../../core/errors/fabric-error.ts';
+import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import type { Effect, Outcome } from '../../core/runtime/effects.ts';
 import { storedCode } from '../../fabric/documents/stored-code.ts';
 import type { HostOptions } from '../../fabric/documents/host-code.ts';
@@ -25,7 +26,7 @@ import { outcomeOf } from '../../fabric/handlers/workshop.ts';
 import { changeIn, describeWorkflow, findProgram } from '../../fabric/programs/find-program.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
 import type { Done, Task } from '../protocol.ts';
-import { journalOf, scratchOf } from '../scratch.ts';
+import { journalOf, pinningBlobs, scratchOf } from '../scratch.ts';
 import { SharedValues } from './shared-values.ts';
 
 /** Performs one run's effects on this worker. */
@@ -38,7 +39,7 @@ export function readStoredRun(home: string, runId: string): Journal & { spec: Fa
     throw FabricError.of('usage', { type: 'unknown_run', msg, hint });
   }
   const journal = readRun(home, runId);
-  const spec = JSON.parse(Buffer.from(new BlobStore(home).get(journal.start.spec)).toString()) as FabricSpec;
+  const spec = readSpec(new BlobStore(home), journal.start.spec, journalOf(home, runId));
   return { ...journal, spec };
 }
 
@@ -49,13 +50,13 @@ export async function openBench(
 ): Promise<Bench> {
   const { home, specs, cwd, env } = workspace;
   const { start, spec, effects } = readStoredRun(home, runId);
-  const blobs = new BlobStore(home);
+  const blobs = pinningBlobs(home, runId);
   const workshop = workshopOf(workspace, spec, blobs, await programOf(workspace, host, start, spec));
   expectArtifacts(workshop, effects.values());
   const values = new SharedValues(workshop, scratchOf(home, runId));
   const cached = turn.cache ? new CachedSteps(workshop, new StepCache(home)) : undefined;
   const { tenant, conversation } = start.request;
-  const memory = new MemoryStore(home, { tenant, conversation: conversation?.id });
+  const memory = new MemoryStore(home, { tenant, conversation: conversation?.id }, runId);
   const performers = livePerformers(workshop, { specs, cwd, env, blobs, cached, memory });
   const model = workspace.modelFor(spec.llm);
 
@@ -67,7 +68,8 @@ export async function openBench(
       signal: () => signal,
       idempotencyKey: (of = path) => idempotencyKeyOf(sha256, runId, of),
     };
-    if (kind === 'model' || kind === 'embed') return callModel(model, kind, request, occasion);
+    if (kind === 'model' || kind === 'embed')
+      return callModel(model, kind, request, occasion).catch(modelFault);
     const performer = performers[kind as WorkKind] as (
       request: unknown,
       occasion: Occasion,
@@ -114,6 +116,13 @@ async function callModel(
   if (model.embed) return { value: await model.embed(request as EmbedRequest, options) };
   const error = noEmbedder((request as EmbedRequest).model).toJSON();
   return { value: { error, usage: NO_USAGE } };
+}
+
+/** Temporal would take any other error for a lost worker, and call the model again. */
+function modelFault(cause: unknown): never {
+  if (FabricError.is(cause)) throw cause;
+  const msg = `The model threw: ${messageOf(cause)}`;
+  throw new FabricError('dependency', msg, [{ loc: [], type: 'code_error', msg }], { cause });
 }
 
 async function programOf(
