@@ -40,7 +40,7 @@ export async function readDocument(
   // YAML would read JSON's slips, such as a bare word, as text.
   if (json === undefined && /\.json$/i.test(file)) throw await jsonFault(file, text, limits);
 
-  const block = parseYamlBlock(text);
+  const block = parseYamlBlock(text, limits.spec_bytes);
   const here = (detail: ErrorDetail): ErrorDetail => ({ ...detail, file });
   const { value } = block;
   if (value === undefined) throw errorFrom('spec', block.problems.map(here), 'The file cannot be parsed.');

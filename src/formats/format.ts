@@ -34,14 +34,6 @@ export interface FormatHost extends HostCode {
   dir: string;
 }
 
-/** One of the run's `--input` files. */
-export interface GivenInput {
-  name: string;
-  /** Without its folder. Null for a value given in memory. */
-  file: string | null;
-  bytes: number;
-}
-
 /** What the caller chose. */
 export interface FormatOptions {
   /** The prompt, agent or state to run, as in `FILE#name`. */
@@ -51,8 +43,6 @@ export interface FormatOptions {
   allowCommands?: boolean | undefined;
   /** For sampling. */
   seed?: number | undefined;
-  /** Absent when the document is only being checked, or is loaded before its inputs are known. */
-  inputs?: readonly GivenInput[] | undefined;
 }
 
 /** What a PromptPack's program is given. An org-chart's is given its input: text, or any JSON. */

@@ -1,6 +1,6 @@
 import { basename, extname } from 'node:path';
 import { own } from '../../core/values/json.ts';
-import type { GivenInput, MessagePayload } from '../../formats/format.ts';
+import type { MessagePayload } from '../../formats/format.ts';
 import { checkSize, readInput, type Input } from '../inputs.ts';
 import type { RunOptions } from '../run-options.ts';
 import type { Workspace } from '../workspace.ts';
@@ -32,22 +32,20 @@ export interface SortedInputs {
   media: NonNullable<MessagePayload['media']>;
   /** For components. */
   inputs: Map<string, Input>;
-  described: GivenInput[];
 }
 
+/** Only media are read here. Any other file is read once, when it is stored. */
 export function sortInputs(workspace: Workspace, given: RunOptions['inputs'] = {}): SortedInputs {
-  const sorted: SortedInputs = { media: [], inputs: new Map(), described: [] };
+  const sorted: SortedInputs = { media: [], inputs: new Map() };
   for (const [name, input] of given instanceof Map ? given : Object.entries(given)) {
-    const { file, bytes } = fileOf(workspace, name, input) ?? {};
+    const { file, read } = fileOf(workspace, name, input) ?? {};
     const type = file && own(MEDIA_TYPES, extname(file).toLowerCase());
-    if (type && bytes) {
+    if (type && read) {
+      const bytes = read();
       checkSize(workspace, file, bytes.length);
       const data = Buffer.from(bytes).toString('base64');
       sorted.media.push({ name, file, mime_type: type, bytes: bytes.length, data });
-    } else {
-      sorted.inputs.set(name, input);
-      sorted.described.push({ name, file: file ?? null, bytes: bytes?.length ?? 0 });
-    }
+    } else sorted.inputs.set(name, input);
   }
   return sorted;
 }
@@ -56,13 +54,13 @@ function fileOf(
   workspace: Workspace,
   key: string,
   input: Input,
-): { file: string; bytes: Uint8Array } | undefined {
+): { file: string; read: () => Uint8Array } | undefined {
   const { path, bytes, name } = Object(typeof input === 'string' ? { path: input } : input) as Record<
     string,
     unknown
   >;
-  if (typeof path === 'string') return { file: basename(path), bytes: readInput(workspace, path) };
+  if (typeof path === 'string') return { file: basename(path), read: () => readInput(workspace, path) };
   return bytes instanceof Uint8Array
-    ? { file: basename(typeof name === 'string' ? name : key), bytes }
+    ? { file: basename(typeof name === 'string' ? name : key), read: () => bytes }
     : undefined;
 }

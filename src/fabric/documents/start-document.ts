@@ -9,14 +9,12 @@ import type { ChosenDocument } from './document-ref.ts';
 import { sortInputs } from './media.ts';
 import { checkDocument, type DocumentOptions } from './open-document.ts';
 
-/** The program of a document, for a run with these inputs. */
 export async function openDocument(
   workspace: Workspace,
   chosen: ChosenDocument,
   options: DocumentOptions & Pick<ProgramOptions, 'inputs'>,
 ): Promise<OpenProgram> {
-  const { described } = sortInputs(workspace, options.inputs);
-  return (await checkDocument(workspace, chosen, options, described)).lower();
+  return (await checkDocument(workspace, chosen, options)).lower();
 }
 
 /** Runs a document's program, whose payload is made of the instruction, the params and the media. */

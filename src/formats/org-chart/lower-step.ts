@@ -21,6 +21,8 @@ export interface Position {
   previous: string;
   /** The id of the nearest numbered step, which those in a sequence extend, so that they hide none. */
   stem: string;
+  /** The id of the nearest branch of a `parallel`, which those inside it extend for the same reason. */
+  branch?: string;
   lane: Lane;
 }
 
@@ -93,9 +95,10 @@ function lowerDecision(step: Of<'review' | 'approve'>, id: string, at: Position)
 /** A branch waits for the earlier ones that use any of its instances. */
 function lowerParallel(steps: Step[], id: string, at: Position): PlanNode {
   const lanes = at.lane.fork(steps.length);
-  const branches = steps.map((step, index) =>
-    lowerStep(step, `branch_${index}`, { ...at, lane: lanes[index]! }),
-  );
+  const branches = steps.map((step, index) => {
+    const branch = `${at.branch ?? 'branch'}_${index}`;
+    return lowerStep(step, branch, { ...at, branch, lane: lanes[index]! });
+  });
   const nodes = branches.map((node, index) => {
     const sees = branches.filter((_, other) => other < index && lanes[other]!.sharesWith(lanes[index]!));
     return sees.length > 0 ? { ...node, sees: sees.map((other) => other.id) } : node;

@@ -30,9 +30,12 @@ export type Summing = {
   votes?: string;
 };
 
-/** The replies so far, in order. What an aggregate made of them is not counted again. */
+/**
+ * The replies so far, in order, with those of the branches that this one waited for.
+ * What an aggregate made of them is not counted again.
+ */
 export function repliesSoFar(state: State): Reply[] {
-  const ids = Object.keys(state).filter((id) => /^step(?:_\d+)+$/.test(id));
+  const ids = Object.keys(state).filter((id) => /^(?:step|branch)(?:_\d+)+$/.test(id));
   const replies = ids.flatMap((id) => [...repliesIn(state[id])]);
   return replies.filter((reply) => !('aggregated' in reply));
 }

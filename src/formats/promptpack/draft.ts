@@ -4,6 +4,7 @@ import type { ToolFunction } from '../../core/contracts/program.ts';
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { RESERVED_IDS } from '../../core/plan/tree-parts.ts';
 import { own } from '../../core/values/json.ts';
+import { MESSAGE as USER_MESSAGE } from './checks/functions.ts';
 import { sessionEvals } from './checks/lower.ts';
 import type { Entry } from './entry.ts';
 import type { PackLowering } from './lowering.ts';
@@ -11,6 +12,7 @@ import { uncheckedLimits } from './prompts/media.ts';
 import { forModel } from './prompts/overrides.ts';
 import { lowerTurn } from './prompts/turn.ts';
 import { checkDeclarations, type UsedPrompt } from './prompts/variables.ts';
+import type { Prompt } from './schema.ts';
 import { lowerWorkflow } from './workflow/lower.ts';
 
 export type Source = Pick<PackLowering, 'pack' | 'host' | 'options'>;
@@ -61,17 +63,8 @@ export class Draft {
     entry: Entry,
     readonly levels: number,
   ) {
-    const lowering = this.#lowering(0);
-    const closing = (session: Formula): PlanNode[] =>
-      sessionEvals(lowering, session, [...new Set(this.prompts.map(({ prompt }) => prompt))]);
-    const state = this.#stateOf(entry);
-    this.isWorkflow = state !== undefined;
-    if (state !== undefined) {
-      this.nodes = [lowerWorkflow(lowering, state, MESSAGE, closing)];
-    } else {
-      const turn = this.#lower(lowering, entry, MESSAGE, true);
-      this.nodes = [turn, ...closing({ fill: `{{${turn.id}.result}}` })];
-    }
+    this.isWorkflow = this.#stateOf(entry) !== undefined;
+    this.nodes = this.#session(entry, MESSAGE, 0);
   }
 
   /** One level is only as large as the pack, so it is always allowed. */
@@ -79,10 +72,15 @@ export class Draft {
     return this.levels > 1 && this.#delegations > MAX_DELEGATIONS;
   }
 
-  #lower(lowering: PackLowering, entry: Entry, message: Formula, remembers: boolean): PlanNode {
+  /** An entry's work on a message, and then the session evals of the prompts that it uses itself. */
+  #session(entry: Entry, message: Formula, level: number): PlanNode[] {
+    const prompts = new Set<Prompt>();
+    const lowering = this.#lowering(level, prompts);
+    const closing = (session: Formula): PlanNode[] => sessionEvals(lowering, session, [...prompts]);
     const state = this.#stateOf(entry);
-    if (state !== undefined) return lowerWorkflow(lowering, state, message);
-    return lowerTurn(lowering, entry.key, { id: idOf(entry.key), message, remembers });
+    if (state !== undefined) return [lowerWorkflow(lowering, state, message, closing)];
+    const turn = lowerTurn(lowering, entry.key, { id: idOf(entry.key), message, remembers: level === 0 });
+    return [turn, ...closing({ fill: `{{${turn.id}.result}}` })];
   }
 
   #stateOf({ kind, key }: Entry): string | undefined {
@@ -90,7 +88,7 @@ export class Draft {
     return kind === 'state' ? key : undefined;
   }
 
-  #lowering(level: number): PackLowering {
+  #lowering(level: number, prompts: Set<Prompt>): PackLowering {
     return {
       ...this.source,
       isDelegated: level > 0,
@@ -98,7 +96,10 @@ export class Draft {
       useComponent: () => void (this.hasComponents = true),
       report: (problem) => void this.problems.push(problem),
       warn: (warning) => void this.warnings.push(warning),
-      usePrompt: (key, supplied) => this.#use(key, supplied),
+      usePrompt: (key, supplied) => {
+        prompts.add(this.source.pack.prompts[key]!);
+        this.#use(key, supplied);
+      },
       delegate: (key, message) => this.#delegate(key, message, level + 1),
     };
   }
@@ -118,7 +119,9 @@ export class Draft {
       return undefined;
     }
     this.#delegations++;
-    return this.#lower(this.#lowering(level), { kind: 'agent', key }, message, false);
+    const nodes = this.#session({ kind: 'agent', key }, message, level);
+    if (nodes.length === 1) return nodes[0];
+    return { kind: 'sequence', id: idOf(key), with: { [USER_MESSAGE]: message }, nodes };
   }
 }
 

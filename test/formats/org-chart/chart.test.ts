@@ -154,3 +154,19 @@ test('a misspelt input does not leave the default in force in silence', async ()
   const { warnings } = await run([assign('hand', '${input.measure}')], taskOf, { workflow, params });
   expect(warnings).toEqual(['The chart declares no input "mesure". Did you mean "measure"?']);
 });
+
+test('an instance remembers its earlier branches of the same parallel, nested ones too', async () => {
+  const seen = {};
+  const boss = (task) => assign('boss', task);
+  const steps = [
+    boss('a'),
+    parallel(boss('b'), assign('hand', 'x'), parallel(boss('c'), boss('d'))),
+    boss('e'),
+  ];
+  await run(steps, ({ messages }) => {
+    const tasks = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
+    seen[tasks.at(-1)] = tasks.join('');
+    return 'Done.';
+  });
+  expect(seen).toEqual({ a: 'a', b: 'ab', x: 'x', c: 'abc', d: 'abcd', e: 'abcde' });
+});

@@ -8,8 +8,8 @@ import { resolveEval } from './resolve.ts';
 import { SCORE_ID } from './scores.ts';
 
 /** A prompt's eval replaces the pack's of the same id, even to turn it off. */
-export function evalsFor(pack: Pack, prompts: readonly Prompt[], triggers: readonly string[]): Eval[] {
-  const declared = [pack, ...prompts].flatMap(({ evals }) => evals ?? []);
+export function evalsFor(owners: readonly (Pack | Prompt)[], triggers: readonly string[]): Eval[] {
+  const declared = owners.flatMap(({ evals }) => evals ?? []);
   const byId = new Map(declared.map((one) => [one.id, one]));
   return [...byId.values()].filter(({ enabled, trigger }) => enabled && triggers.includes(trigger));
 }

@@ -2,8 +2,7 @@ import { z } from 'zod';
 import type { PureFunction, State } from '../../../core/contracts/program.ts';
 import { FabricError, messageOf } from '../../../core/errors/fabric-error.ts';
 import { validate } from '../../../core/errors/validate.ts';
-import { isObject, own, valueAt, type Json } from '../../../core/values/json.ts';
-import { SET_ARTIFACT, TRANSITION } from '../workflow/tools.ts';
+import { isObject, type Json } from '../../../core/values/json.ts';
 import { BUILT_IN } from './built-in.ts';
 import type { CodeCheck, ModelCheck, Verdict } from './check-type.ts';
 import { applies, isSampled } from './sampling.ts';
@@ -24,11 +23,6 @@ const OPINION = z.object({
   score: z.number().optional(),
   reason: z.string().optional(),
 });
-
-const HANDED_ON = {
-  [SET_ARTIFACT]: { field: 'value', what: 'An artifact that it set' },
-  [TRANSITION]: { field: 'context', what: 'The context of its transition' },
-};
 
 const COMPARE = {
   gte: (score: number, mark: number) => score >= mark,
@@ -72,11 +66,13 @@ function faultInHandover(state: State, { type, by, params, of }: ValidatorSpec):
   const check = by === 'code' ? (BUILT_IN[type] as CodeCheck) : undefined;
   if (!check?.forbids?.(params)) return undefined;
   const subject = subjectIn(state, of);
-  for (const { tool, result } of subject.calls) {
-    const handed = own(HANDED_ON, tool);
-    if (!handed) continue;
-    const verdict = check.run({ ...subject, text: textOf(valueAt(result, [handed.field])) }, params);
-    if (!verdict.passed) return { ...verdict, reason: `${handed.what} is at fault. ${verdict.reason}` };
+  for (const handed of subject.handed_on ?? []) {
+    const [what, value] =
+      'artifact' in handed
+        ? ['An artifact that it set', handed.value]
+        : ['The context of its transition', handed.context];
+    const verdict = check.run({ ...subject, text: textOf(value) }, params);
+    if (!verdict.passed) return { ...verdict, reason: `${what} is at fault. ${verdict.reason}` };
   }
   return undefined;
 }

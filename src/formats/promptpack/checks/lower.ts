@@ -12,18 +12,22 @@ const SESSION_TRIGGERS = ['on_session_complete', 'sample_sessions', 'on_conversa
 const REPLY: Formula = { fill: '{{reply.result}}' };
 const FIRST_MESSAGE: Formula = { fill: '{{payload.result.message}}' };
 
-/**
- * A turn with its prompt's validators and evals, under the same id and with the same result.
- * A block fails it. `scoredLater` names the evals that the caller runs itself.
- */
+export interface CheckOptions {
+  /** What the user last said, where the turn's message may be a workflow's own words. */
+  said?: Formula | undefined;
+  /** Evals that the caller runs itself, and so the turn does not. */
+  scoredLater?: readonly string[] | undefined;
+}
+
+/** A turn with its prompt's validators and evals, under the same id and with the same result. A block fails it. */
 export function withChecks(
   lowering: PackLowering,
   prompt: Prompt,
   turn: PlanNode,
-  scoredLater: readonly string[] = [],
+  options: CheckOptions = {},
 ): PlanNode {
-  const message = turn.kind === 'model' ? turn.prompt : FIRST_MESSAGE;
-  const due = turnEvals(lowering, prompt).filter(({ id }) => !scoredLater.includes(id));
+  const message = options.said ?? (turn.kind === 'model' ? turn.prompt : FIRST_MESSAGE);
+  const due = turnEvals(lowering, prompt).filter(({ id }) => !options.scoredLater?.includes(id));
   const guards = guardsOf(lowering, prompt);
   const evals = evalNodes(lowering, EVALS_ID, due, REPLY);
   if (guards.length + evals.length === 0) return turn;
@@ -48,7 +52,7 @@ export function withChecks(
 }
 
 export function turnEvals({ pack }: PackLowering, prompt: Prompt): Eval[] {
-  return evalsFor(pack, [prompt], TURN_TRIGGERS);
+  return evalsFor([pack, prompt], TURN_TRIGGERS);
 }
 
 /** Nodes to put after a step in a sequence, whose result they leave alone. A trigger only says whether to sample. */
@@ -58,17 +62,17 @@ export function observe(lowering: PackLowering, evalIds: readonly string[], subj
 }
 
 /**
- * Nodes to put last in a run's sequence, whose result they leave alone.
- * `subject` is a turn, a list of turns, or any output. `prompts` are those that take part.
+ * Nodes to put last in a session's sequence, whose result they leave alone. `subject` is a turn, a list of turns,
+ * or any output, and `prompts` are those that take part. A delegation is a session of the member's own.
  */
 export function sessionEvals(
   lowering: PackLowering,
   subject: Formula,
   prompts: readonly Prompt[] = [],
 ): PlanNode[] {
-  const evals = evalsFor(lowering.pack, prompts, SESSION_TRIGGERS);
-  return evalNodes(lowering, `session_${EVALS_ID}`, evals, subject).map((node) => ({
-    ...node,
-    with: { ...node.with, [MESSAGE]: FIRST_MESSAGE },
-  }));
+  const { pack, isDelegated } = lowering;
+  const evals = evalsFor(isDelegated ? prompts : [pack, ...prompts], SESSION_TRIGGERS);
+  return evalNodes(lowering, `session_${EVALS_ID}`, evals, subject).map((node) =>
+    isDelegated ? node : { ...node, with: { ...node.with, [MESSAGE]: FIRST_MESSAGE } },
+  );
 }

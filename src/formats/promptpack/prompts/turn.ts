@@ -6,7 +6,7 @@ import type { Tool } from '../../../core/contracts/model-task.ts';
 import type { ModelNode, PlanNode } from '../../../core/contracts/plan-tree.ts';
 import { own, type JsonObject } from '../../../core/values/json.ts';
 import { isMember, memberTool } from '../agents/delegate.ts';
-import { withChecks } from '../checks/lower.ts';
+import { withChecks, type CheckOptions } from '../checks/lower.ts';
 import type { PackLowering } from '../lowering.ts';
 import type { ModelParameters, Pack, Prompt } from '../schema.ts';
 import { kindsOf } from './media.ts';
@@ -17,7 +17,7 @@ import type { Part } from './template.ts';
 import { bindTool, toolName } from './tools.ts';
 import { defaultsOf } from './variables.ts';
 
-export interface TurnOptions {
+export interface TurnOptions extends CheckOptions {
   id: string;
   message: Formula;
   history?: Formula | undefined;
@@ -34,8 +34,6 @@ export interface TurnOptions {
   skills?: string | undefined;
   /** Whether earlier runs of the conversation are replayed, and this exchange is kept. */
   remembers?: boolean | undefined;
-  /** Evals that the caller runs itself, and so the turn does not. */
-  scoredLater?: readonly string[] | undefined;
 }
 
 /** One reply to one message, with the prompt's validators and evals. The result is `{reply, calls}`. */
@@ -58,17 +56,21 @@ export function lowerTurn(lowering: PackLowering, key: string, options: TurnOpti
     grounding: false,
     report_calls: true,
   };
-  return withChecks(lowering, prompt, turn, options.scoredLater);
+  return withChecks(lowering, prompt, turn, options);
 }
 
-function systemOf(prompt: Prompt, parts: Part[], { variables, message }: TurnOptions): Partial<ModelNode> {
+function systemOf(
+  prompt: Prompt,
+  parts: Part[],
+  { variables, message, said = message }: TurnOptions,
+): Partial<ModelNode> {
   const paths = parts.filter((part) => typeof part !== 'string');
   if (paths.length === 0) return { system: { value: parts.join('') } };
   const names = {
     [TEMPLATE]: { value: { parts, defaults: defaultsOf(prompt) } },
     // Always bound, or a member would read those of the turn that delegated to it.
     [VALUES]: variables ?? { value: {} },
-    ...(paths.some(([root]) => root === 'input') && { [MESSAGE]: message }),
+    ...(paths.some(([root]) => root === 'input') && { [MESSAGE]: said }),
   };
   return { with: names, system: { call: 'promptpack.render' } };
 }

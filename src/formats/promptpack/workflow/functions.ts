@@ -118,11 +118,20 @@ function describeLimit(spent: Limit): { loc: string[]; msg: string; hint: string
   };
 }
 
-/** Every turn, with the message that came before it, for evals to score. */
+/** Every turn, with the message that came before it, for evals to score. The last hands on the artifacts. */
 function session(state: State): Json {
   const turns = state[NAMES.loop] as Position[];
   const messages = [state[NAMES.opening], ...turns.map(({ message }) => message)];
-  return turns.map(({ reply, calls }, index) => ({ message: messages[index] ?? null, reply, calls }));
+  const kept = Object.entries(turns.at(-1)?.artifacts ?? {}).map(([artifact, value]) => ({
+    artifact,
+    value,
+  }));
+  return turns.map(({ reply, calls }, index) => ({
+    message: messages[index] ?? null,
+    reply,
+    calls,
+    ...(index === turns.length - 1 && kept.length > 0 && { handed_on: kept }),
+  }));
 }
 
 function output(state: State, entry: Json): Output {

@@ -27,7 +27,7 @@ export function lowerWorkflow(
   lowering: PackLowering,
   entry: string,
   message: Formula,
-  closing: (session: Formula) => PlanNode[] = () => [],
+  closing: (session: Formula) => PlanNode[],
 ): PlanNode {
   return {
     kind: 'sequence',
@@ -90,6 +90,7 @@ function lowerWork(lowering: PackLowering, state: State): PlanNode {
   return lowerTurn(lowering, state.prompt_task!, {
     ...shared,
     message: said('message'),
+    said: said('latest'),
     history: said('history'),
     extraTools,
     stopOn: extraTools.flatMap(({ name }) => (name === TRANSITION ? name : [])),

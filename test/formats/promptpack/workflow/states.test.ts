@@ -150,3 +150,65 @@ test.each([
   expect(JSON.stringify(result)).toContain('a check blocked the text');
   expect(JSON.stringify(result)).not.toContain('ZEBRA');
 });
+
+describe('checks', () => {
+  const prompt = (id, rest) => ({ id, name: id, version: '1.0.0', system_template: 'Do it.', ...rest });
+  const blocking = (type, params) => ({ type, params, enabled: true, fail_on_violation: true });
+
+  test.each([
+    ['workflow', 'ok'],
+    ['hello', 'failed'],
+  ])("after a transition read the user's message: banning %s leaves the run %s", async (word, status) => {
+    const validators = [blocking('banned_words', { words: [word], direction: 'input' })];
+    const prompts = {
+      work: prompt('work'),
+      next: prompt('next', { validators, system_template: '{{input}}' }),
+    };
+    const script = [turn('', fire('Go')), ({ messages }) => messages[0].content];
+    const { result } = await runner.start(line({}, { prompt_task: 'next' }), script, { pack: { prompts } });
+    expect(result.status).toBe(status);
+    if (status === 'ok') expect(result.output.reply).toBe('Hello');
+    else expect(problems(result)).toEqual([expect.stringContaining('validator_blocked')]);
+  });
+
+  test('show a judge what a turn or a session hands on', async () => {
+    const params = { criteria: 'Is it kind?' };
+    const prompts = {
+      work: prompt('work', { validators: [blocking('llm_judge', params)] }),
+      next: prompt('next'),
+    };
+    const evals = [{ id: 'kind', type: 'llm_judge_session', trigger: 'on_session_complete', params }];
+    const verdict = { score: 1, passed: true };
+    const script = [turn('Fine.', set('notes', 'Rude.'), fire('Go', 'Curt.')), verdict, 'Done.', verdict];
+    const states = line({ artifacts: NOTES }, { prompt_task: 'next' });
+    const { model } = await runner.start(states, script, { pack: { prompts, evals } });
+    const notes = { artifact: 'notes', value: 'Rude.' };
+    expect([1, 3].map((call) => JSON.parse(model.calls[call].messages[1].content).handed_on)).toEqual([
+      [notes, { context: 'Curt.' }],
+      [notes],
+    ]);
+  });
+
+  test.each([
+    ['a prompt', {}],
+    ['a workflow', { state: 'b' }],
+  ])("of a member that is %s score its own session, and not the entry's", async (_, member) => {
+    const says = (word) => [
+      { id: 'says', type: 'contains', trigger: 'on_session_complete', params: { patterns: [word] } },
+    ];
+    const pack = {
+      prompts: { work: prompt('work', { tools: ['help'] }), help: prompt('help', { evals: says('apples') }) },
+      agents: { entry: 'work', members: { work: { state: 'a' }, help: member } },
+      evals: says('pears'),
+    };
+    const script = [turn('', { name: 'help', arguments: { query: 'Which?' } }), 'Apples.', 'Pears.'];
+    const { result, model } = await runner.start({ a: END, b: { ...END, prompt_task: 'help' } }, script, {
+      pack,
+    });
+    expect(model.calls[2].messages.at(-1).content).toContain('Apples.');
+    expect(evalScores(result).map(({ path, passed }) => [path.includes('help'), passed])).toEqual([
+      [true, true],
+      [false, true],
+    ]);
+  });
+});
