@@ -21,7 +21,10 @@ export class Metrics {
   readonly #running = this.#gauge('runs_running', 'Runs in progress.');
   readonly #busy = this.#gauge('threads_busy', 'Threads that are computing.');
   readonly #waiting = this.#gauge('thread_jobs_waiting', 'Jobs that wait for a thread.');
-  readonly #memory = this.#gauge('resident_memory_bytes', "The process's resident memory.");
+  readonly #memory = this.#gauge(
+    'resident_memory_bytes',
+    "Of the server's own process, without its threads'.",
+  );
   readonly #runTime = this.#histogram(
     'run_duration_seconds',
     'From start or resume to rest.',

@@ -11,6 +11,7 @@ import type { Program } from '../core/contracts/program.ts';
 import type { ResumeOptions } from '../fabric/run-options.ts';
 import type { Workspace } from '../fabric/workspace.ts';
 import { readPack } from '../formats/promptpack/read/read-pack.ts';
+import type { WorkflowModule } from './threads/closures.ts';
 
 /** A workflow or a document that the operator lets requests run by its name. */
 export interface Offer {
@@ -20,6 +21,8 @@ export interface Offer {
   program?: Program;
   /** A workflow's module, if that is known. */
   file?: string | undefined;
+  /** Where a thread can load it from. */
+  module?: WorkflowModule | undefined;
   chosen?: ChosenDocument;
   start(workspace: Workspace, options: ProgramOptions): Promise<RunResult>;
   /** What going on with one of its runs needs. */
@@ -60,13 +63,14 @@ export async function openOffers(workspace: Workspace, options: OfferOptions): P
 
 async function workflowOffer(workspace: Workspace, given: Program | string): Promise<Offer> {
   const opened = await openProgram(workspace, given);
-  const { program, file } = opened;
+  const { program, file, source: { export: exported, hash } = {} } = opened;
   const start = program.origin ? startDocument : startProgram;
   return {
     name: program.name,
     kind: 'workflow',
     program,
     file,
+    module: file && exported && hash ? { file, exported, hash } : undefined,
     start: (where, options) => start(where, opened, options),
     resume: { program },
   };

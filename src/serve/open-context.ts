@@ -8,6 +8,7 @@ import type { Metrics } from './metrics.ts';
 import { openOffers } from './offers.ts';
 import type { ServeOptions } from './options.ts';
 import { openRunService } from './runs/open-service.ts';
+import { ModuleWorkflow } from './threads/closures.ts';
 import { openPool } from './threads/pool.ts';
 
 export interface Surroundings extends Pick<ServeContext, 'needsToken' | 'closing'> {
@@ -25,7 +26,10 @@ export async function openContext(options: ServeOptions, surroundings: Surroundi
   const offers = await openOffers(loaded, options);
   const workflows = [...offers.values()].flatMap(({ program }) => program ?? []);
   const modules = [...offers.values()].flatMap(({ file }) => file ?? []);
-  const pool = openPool({ ...options, workflows, modules }, options);
+  const pooled = new Map<string, ModuleWorkflow>();
+  for (const { name, module, program } of offers.values())
+    if (module && program) pooled.set(name, new ModuleWorkflow(module, { program, spec: loaded.specs.spec }));
+  const pool = openPool({ ...options, workflows, modules, pooled }, options);
   const workspace = confined({ ...loaded, workflows, delegate: pool.delegate }, roots);
   const hasEvals = [...offers.values()].some(({ kind }) => kind === 'promptpack');
   const onEvent = (runId: string, event: RunEvent): void => {

@@ -9,22 +9,17 @@ import {
 import type { FabricOptions } from '../fabric/workspace.ts';
 import type { AccessOptions } from './access.ts';
 import type { OfferOptions } from './offers.ts';
-import type { ServiceOptions } from './runs/service.ts';
+import type { QueueOptions } from './runs/queue-options.ts';
 import type { PoolOptions } from './threads/pool.ts';
 
 export interface ServeOptions
-  extends
-    Omit<FabricOptions, 'workflows'>,
-    AccessOptions,
-    OfferOptions,
-    PoolOptions,
-    Pick<ServiceOptions, 'maxRunning' | 'maxQueued'> {
+  extends Omit<FabricOptions, 'workflows'>, AccessOptions, OfferOptions, PoolOptions, QueueOptions {
   /** By default 8080. With 0, any free port. */
   port?: number | undefined;
   /** The folders that a `format: path` param may name. By default none. */
   roots?: readonly string[] | undefined;
   /** The largest upload. By default 100 MiB. */
-  maxBodyBytes?: number | undefined;
+  maxUploadBytes?: number | undefined;
   /** The largest body of any other request. By default 4 MiB. */
   maxJsonBytes?: number | undefined;
   /** How often an event stream sends a comment. By default every 15 seconds. */
@@ -33,7 +28,7 @@ export interface ServeOptions
   onError?: ((error: unknown) => void) | undefined;
 }
 
-export const DEFAULTS = { port: 8080, maxBodyBytes: 100 << 20, maxJsonBytes: 4 << 20, keepAliveMs: 15_000 };
+export const DEFAULTS = { port: 8080, maxUploadBytes: 100 << 20, maxJsonBytes: 4 << 20, keepAliveMs: 15_000 };
 
 const positive = z.int().min(1);
 /** A timer with a longer delay fires at once. */
@@ -52,10 +47,10 @@ export const SERVE_OPTIONS: Shape<ServeOptions> = {
   roots: z.array(text),
   threads: positive,
   stepTimeoutMs: delay,
-  memoryMb: positive,
+  threadMemoryBytes: z.int().min(32 << 20, 'Expected a number of bytes, of at least 32 MiB.'),
   maxRunning: positive,
   maxQueued: z.int().min(0),
-  maxBodyBytes: positive,
+  maxUploadBytes: positive,
   maxJsonBytes: positive,
   keepAliveMs: delay,
   onError: z.custom((given) => typeof given === 'function', 'Expected a function.'),

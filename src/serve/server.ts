@@ -26,7 +26,7 @@ export interface Server {
 export async function serve(options: ServeOptions = {}): Promise<Server> {
   checkOptions('serve', SERVE_OPTIONS, options);
   const { port = DEFAULTS.port, keepAliveMs = DEFAULTS.keepAliveMs, onError = logFault } = options;
-  const { maxBodyBytes = DEFAULTS.maxBodyBytes, maxJsonBytes = DEFAULTS.maxJsonBytes } = options;
+  const { maxUploadBytes = DEFAULTS.maxUploadBytes, maxJsonBytes = DEFAULTS.maxJsonBytes } = options;
   const access = accessOf(options, options.env ?? process.env);
   const stopping = new AbortController();
   const metrics = new Metrics();
@@ -45,14 +45,14 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
       needsToken,
       closing,
       metrics,
-      maxUploadBytes: maxBodyBytes,
+      maxUploadBytes,
       onError,
     });
     const hidePaths = pathHider(context.workspace);
     return createApp(context, {
       access,
       metrics,
-      maxBodyBytes,
+      maxUploadBytes,
       maxJsonBytes,
       keepAliveMs,
       hidePaths,
@@ -77,7 +77,10 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
 function unreadable(error: unknown): Response {
   if (error instanceof RequestError)
     return Response.json(refusal('bad_path', `${error.message}.`), { status: 400 });
-  const failure = FabricError.of('execution', { type: 'internal', msg: 'The server could not answer.' });
+  const failure = FabricError.of('execution', {
+    type: 'internal_error',
+    msg: 'The server could not answer.',
+  });
   return Response.json(failure, { status: 500 });
 }
 

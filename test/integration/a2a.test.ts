@@ -109,7 +109,7 @@ it("serves a pack's agents, whose tasks wait for input through a restart", async
   onTestFinished(() => model.close());
   const cwd = tempFolder({ 'fabric.md': '---\nroot: analyst\n---\n', 'crew.json': JSON.stringify(DESK) });
   const env = { HEDDLE_TOKEN: TOKEN, HEDDLE_BASE_URL: model.url, HEDDLE_MODEL: 'scripted' };
-  const start = () => cliServer(['--offer', 'crew.json'], { cwd, env });
+  const start = () => cliServer(['--document', 'crew.json'], { cwd, env });
   const first = await start();
   const clerk = await (
     await clientAt(`${first.url}/a2a/packs/crew/clerk/`)

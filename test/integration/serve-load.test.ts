@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { scriptedServer } from '../../src/testing.ts';
@@ -8,14 +8,14 @@ import { cliServer } from '../support/server.ts';
 
 const PATIENCE = { timeout: 120_000, interval: 20 };
 
-/** Makes the file `held`, then keeps its thread busy until there is a file `go`. */
+/** Writes its process's id to the file `held`, then keeps its thread busy until there is a file `go`. */
 const HOLD = skill(
   'hold',
   { domain: 'table', inputs: { data: { type: 'dataframe' } } },
   {
     code: `import { existsSync, writeFileSync } from 'node:fs';
       export default () => {
-        writeFileSync('held', '');
+        writeFileSync('held', String(process.pid));
         while (!existsSync('go')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
         return { result: {} };
       };`,
@@ -77,13 +77,18 @@ it('answers /health while a step holds a million rows', async () => {
     target: plan(step('wait', 'hold'), sumOf('amount')),
     inputs: { data },
   });
-  await vi.waitFor(() => expect(existsSync(join(server.cwd, 'held'))).toBe(true), PATIENCE);
+  await vi.waitFor(() => expect(readFileSync(join(server.cwd, 'held'), 'utf8')).not.toBe(''), PATIENCE);
   expect((await server.get('/health')).status).toBe(200);
+  // As a service manager would, which signals every process of a server.
+  const holder = Number(readFileSync(join(server.cwd, 'held'), 'utf8'));
+  expect(holder).not.toBe(server.child.pid);
+  for (const signal of ['SIGINT', 'SIGTERM']) process.kill(holder, signal);
   expect((await server.get(`/runs/${body.run_id}`)).body.status).toBe('running');
   writeFileSync(join(server.cwd, 'go'), '');
   await eventsOf(server, body.run_id);
   const { result } = (await server.get(`/runs/${body.run_id}`)).body;
   expect(result.status).toBe('ok');
+  expect(await (await server.send('/metrics')).text()).toContain('heddle_threads_replaced_total 0');
   // 1 + 2 + … + n is n(n + 1) / 2.
   expect(result.steps[1].result.values.total).toBe(500_000_500_000);
 });
@@ -98,6 +103,7 @@ it("finishes a killed server's runs, but not a cancelled one, and repeats no mod
   await first.post(`/runs/${cancelled}/cancel`);
   await vi.waitFor(() => expect(existsSync(join(first.cwd, 'held'))).toBe(true), PATIENCE);
   first.child.kill('SIGKILL');
+  // The busy thread's process shares the server's output, which closes only when both have ended.
   await first.finished;
   expect(model.calls).toHaveLength(1);
 

@@ -11,7 +11,7 @@ const act = (params, rest) => step('act', 'act', params, rest);
 const faultOf = (result) => stepAt(result, 'act').error.details[0];
 
 describe('with one thread', async () => {
-  const fabric = await pooledFabric({ threads: 1, memoryMb: 96 }, afterAll);
+  const fabric = await pooledFabric({ threads: 1, threadMemoryBytes: 96 << 20 }, afterAll);
   const { embedded, pool, at } = fabric;
   const verify = async ({ run_id: id }) => (await openRun(id, { cwd: embedded.cwd, env: {} })).verify();
 
@@ -31,7 +31,9 @@ describe('with one thread', async () => {
   });
 
   test.each([
-    ['hoard', 'out_of_memory', '96 MB'],
+    ['hoard', 'out_of_memory', '96 MiB'],
+    // Node aborts the thread's process here, and prints why.
+    ['leap', 'out_of_memory', '96 MiB'],
     ['throwLater', 'thread_crashed', 'Too late.'],
     ['rejectLater', 'thread_crashed', 'Unheard.'],
   ])('a step that does %s fails as %s, and its run verifies', async (how, type, hint) => {

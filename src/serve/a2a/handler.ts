@@ -90,7 +90,7 @@ async function accept({ context, endpoint, read }: Call, request: SendMessageReq
   const before = await read(message.taskId);
   let seen = 0;
   if (before.status === 'paused') for await (const { seq } of service.events(before.run_id)) seen = seq;
-  const objection = await answerTask(context, before, message);
+  const objection = await answerTask(service, before, message);
   return { run: await read(before.run_id), seen, objection };
 }
 
@@ -146,6 +146,8 @@ async function translated<T>(work: () => Promise<T>): Promise<T> {
     const text = describeError(error.toJSON());
     if (type === 'unknown_run') throw new TaskNotFoundError(text);
     if (type === 'run_finished') throw new TaskNotCancelableError(text);
+    if (type === 'idempotency_conflict')
+      throw new RequestMalformedError('This messageId has been used for another message. Give each its own.');
     const isOurs = error.category === 'journal' || type === 'queue_full' || type === 'shutting_down';
     throw isOurs ? new Error(text, { cause: error }) : new RequestMalformedError(text);
   }

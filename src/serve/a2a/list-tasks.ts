@@ -1,6 +1,6 @@
 import { TaskState, type ListTasksRequest, type ListTasksResponse } from '@a2a-js/sdk';
 import { RequestMalformedError, UnsupportedOperationError } from '@a2a-js/sdk/errors';
-import type { RunService, RunSummary, RunView } from '../runs/service.ts';
+import type { RunService, RunView } from '../runs/service.ts';
 import { contextOf, STATES, taskOf } from './tasks.ts';
 
 const MAX_PAGE = 100;
@@ -17,12 +17,10 @@ export async function listTasks(
     throw new RequestMalformedError(`pageSize must be from 1 to ${MAX_PAGE}.`);
   // The SDK's client writes a status that was left out as UNRECOGNIZED.
   const isFiltered = ![TaskState.TASK_STATE_UNSPECIFIED, TaskState.UNRECOGNIZED].includes(status);
-  const ids: string[] = [];
-  for await (const run of allRuns(service)) {
-    const fits =
-      (!contextId || contextOf(run) === contextId) && (!isFiltered || STATES[run.status] === status);
-    if (run.target === (target ?? null) && fits) ids.push(run.run_id);
-  }
+  const ids = await service.find(
+    (run) => run.target === (target ?? null) && (!contextId || contextOf(run) === contextId),
+    isFiltered ? (found) => STATES[found] === status : undefined,
+  );
   const rest = ids.filter((id) => !pageToken || id < pageToken);
   const page = rest.slice(0, pageSize);
   return {
@@ -31,13 +29,4 @@ export async function listTasks(
     pageSize,
     totalSize: ids.length,
   };
-}
-
-async function* allRuns(service: RunService): AsyncIterable<RunSummary> {
-  let cursor: string | undefined;
-  do {
-    const { runs, next_cursor: next } = await service.list({ limit: MAX_PAGE, cursor });
-    yield* runs;
-    cursor = next ?? undefined;
-  } while (cursor);
 }

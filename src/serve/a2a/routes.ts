@@ -1,13 +1,14 @@
 import { Hono, type Context } from 'hono';
 import { suggest } from '../../core/errors/suggest.ts';
 import type { ServeContext } from '../context.ts';
+import type { StreamSettings } from '../http/event-stream.ts';
 import { refusal } from '../runs/refusals.ts';
 import { endpointsOf, type Endpoint } from './endpoints.ts';
 
 const CARD_PATH = '/.well-known/agent-card.json';
 
 /** Each agent has its own JSON-RPC endpoint, with its card below it. */
-export function a2aRoutes(context: ServeContext): Hono {
+export function a2aRoutes(context: ServeContext, settings: StreamSettings): Hono {
   const endpoints = new Map(endpointsOf(context).map((endpoint) => [endpoint.path, endpoint]));
   const root = [...endpoints.values()].find(({ isRoot }) => isRoot);
   const at = (path: string): Endpoint => {
@@ -22,7 +23,7 @@ export function a2aRoutes(context: ServeContext): Hono {
     .post('/a2a/*', async (c) => {
       const endpoint = at(pathOf(c));
       const { answerRpc } = await import('./rpc.ts');
-      return answerRpc(c, context, endpoint, originOf(c));
+      return answerRpc(c, { context, endpoint, origin: originOf(c) }, settings);
     });
 }
 

@@ -2,28 +2,29 @@ import { A2A_VERSION_HEADER } from '@a2a-js/sdk';
 import { A2A_ERROR_CODE, toJsonRpcError } from '@a2a-js/sdk/errors';
 import { JsonRpcTransportHandler, ServerCallContext, validateVersion } from '@a2a-js/sdk/server';
 import type { Context } from 'hono';
-import { streamSSE } from 'hono/streaming';
 import { describeError, FabricError } from '../../core/errors/fabric-error.ts';
 import { valueAt, type Json, type JsonObject } from '../../core/values/json.ts';
-import type { ServeContext } from '../context.ts';
+import { jsonOrNothing } from '../../core/values/json-or-text.ts';
 import { jsonBody } from '../http/bodies.ts';
-import { pathHider } from '../http/hide-paths.ts';
+import { liveStream, type StreamSettings } from '../http/event-stream.ts';
 import type { RunView } from '../runs/service.ts';
-import type { Endpoint } from './endpoints.ts';
-import { handlerFor } from './handler.ts';
+import { handlerFor, type Call } from './handler.ts';
 
 /** What the protocol takes a request with no version to be. */
 const UNSTATED_VERSION = '0.3';
+const CODES = new Map<string, number>([
+  ['json_decode', A2A_ERROR_CODE.PARSE_ERROR],
+  ['inexact_number', A2A_ERROR_CODE.INVALID_PARAMS],
+]);
 
 /** Answers one JSON-RPC request, with JSON or with a stream of events. */
 export async function answerRpc(
   c: Context,
-  context: ServeContext,
-  endpoint: Endpoint,
-  origin: string,
+  { context, endpoint, origin }: Pick<Call, 'context' | 'endpoint' | 'origin'>,
+  { hidePaths: hide, keepAliveMs }: StreamSettings,
 ): Promise<Response> {
   const { workspace, service, closing } = context;
-  const hide = pathHider(workspace);
+  const bytes = await c.req.raw.arrayBuffer();
   const left = new AbortController();
   const leave = (): void => left.abort();
   // `AbortSignal.any` would leave a reference on the server's own signal for each request.
@@ -35,7 +36,7 @@ export async function answerRpc(
   const failure = (error: unknown): object => hide({ jsonrpc: '2.0', id, error: rpcErrorOf(error) });
   let isStreaming = false;
   try {
-    const body = (await jsonBody(c.req.raw, workspace.specs.spec.limits)) as Json;
+    const body = (await jsonBody(bytes, workspace.specs.spec.limits)) as Json;
     id = valueAt(body, ['id']) ?? null;
     const requestedVersion =
       c.req.header(A2A_VERSION_HEADER) ?? c.req.query(A2A_VERSION_HEADER) ?? UNSTATED_VERSION;
@@ -46,7 +47,7 @@ export async function answerRpc(
     // A refusal comes before the first event, and so can still be a plain reply.
     const first = await replies.next();
     isStreaming = true;
-    return streamSSE(c, async (stream) => {
+    return liveStream(c, keepAliveMs, async (stream) => {
       const send = (reply: unknown): Promise<void> => stream.writeSSE({ data: JSON.stringify(reply) });
       stream.onAbort(leave);
       try {
@@ -59,6 +60,8 @@ export async function answerRpc(
       }
     });
   } catch (error) {
+    // A body that was refused may still say which request it was.
+    id ??= valueAt(jsonOrNothing(Buffer.from(bytes).toString()) ?? null, ['id']) ?? null;
     return c.json(failure(error));
   } finally {
     if (!isStreaming) leave();
@@ -67,7 +70,6 @@ export async function answerRpc(
 
 function rpcErrorOf(error: unknown): object {
   if (!FabricError.is(error)) return toJsonRpcError(error);
-  const isUnread = error.details[0]?.type === 'json_decode';
-  const code = isUnread ? A2A_ERROR_CODE.PARSE_ERROR : A2A_ERROR_CODE.INTERNAL_ERROR;
+  const code = CODES.get(error.details[0]?.type ?? '') ?? A2A_ERROR_CODE.INTERNAL_ERROR;
   return { code, message: describeError(error.toJSON()) };
 }

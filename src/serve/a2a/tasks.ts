@@ -4,7 +4,7 @@ import { sha256 } from '../../adapters/store/hash.ts';
 import type { RunEvent } from '../../core/contracts/events.ts';
 import type { Pending, RunResult } from '../../core/contracts/run.ts';
 import { describeError } from '../../core/errors/fabric-error.ts';
-import type { RunSummary, RunView, ServedStatus } from '../runs/service.ts';
+import type { RunLabel, RunSummary, RunView, ServedStatus } from '../runs/service.ts';
 
 export const STATES: Record<ServedStatus, TaskState> = {
   queued: TaskState.TASK_STATE_SUBMITTED,
@@ -21,8 +21,9 @@ export function isAtWork({ status }: RunSummary): boolean {
   return status === 'queued' || status === 'running';
 }
 
-export function contextOf({ conversation, run_id: id }: RunSummary): string {
-  return conversation ?? id;
+/** A message names no tenant, so it could not go on with a tenant's conversation. */
+export function contextOf({ conversation, tenant, run_id: id }: RunLabel): string {
+  return tenant === null ? (conversation ?? id) : id;
 }
 
 /** A task is a view of its run, and has no store of its own. `objection` is why an answer was not taken. */

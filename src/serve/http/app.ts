@@ -22,7 +22,7 @@ import { serverRoutes } from './server-routes.ts';
 export interface AppSettings extends StreamSettings {
   access: Access;
   metrics: Metrics;
-  maxBodyBytes: number;
+  maxUploadBytes: number;
   maxJsonBytes: number;
 }
 
@@ -37,16 +37,15 @@ const DEFAULT_HEADERS = {
 };
 
 export function createApp(context: ServeContext, settings: AppSettings): Hono<Bound> {
-  const { access, metrics, maxBodyBytes, maxJsonBytes } = settings;
+  const { access, metrics, maxUploadBytes, maxJsonBytes } = settings;
   const { limits } = context.workspace.specs.spec;
-  const uploadLimit = { bytes: maxBodyBytes, flag: '--max-body' };
   const routes: Route[] = [
     ...serverRoutes(context, metrics, () => openApiOf(routes, context.needsToken)),
-    uploadRoute(context, uploadLimit),
+    uploadRoute(context, { bytes: maxUploadBytes, flag: '--max-upload' }),
     ...runRoutes(context, settings),
     ...auditRoutes(context, settings.hidePaths),
   ];
-  const jsonLimit = maxBodyBytes < maxJsonBytes ? uploadLimit : { bytes: maxJsonBytes, flag: '--max-json' };
+  const jsonLimit = { bytes: maxJsonBytes, flag: '--max-json' };
   const app = new Hono<Bound>()
     .use(around(context, metrics, routes), checkHost(access), checkOrigin(access))
     .use(access.origins.length > 0 ? sharedWith(access.origins) : (_, next) => next())
@@ -56,7 +55,7 @@ export function createApp(context: ServeContext, settings: AppSettings): Hono<Bo
   return app
     .use('/page/*', hidingPaths(settings))
     .route('/', pageRoutes(context))
-    .route('/', a2aRoutes(context))
+    .route('/', a2aRoutes(context, settings))
     .notFound((c) => failure(c, noRoute(c, routes), settings))
     .onError((error, c) => failure(c, error, settings));
 }
@@ -119,7 +118,7 @@ function noRoute(c: Context, routes: readonly Route[]): FabricError {
 function failure(c: Context, error: unknown, { hidePaths, onError }: AppSettings): Response {
   const msg = 'The server failed. Its log says why.';
   const report = (
-    FabricError.is(error) ? error : FabricError.of('execution', { type: 'internal', msg })
+    FabricError.is(error) ? error : FabricError.of('execution', { type: 'internal_error', msg })
   ).toJSON();
   const status = statusOf(report);
   if (status === 500 && !c.req.raw.signal.aborted) onError(error);

@@ -2,7 +2,8 @@ import { buffer } from 'node:stream/consumers';
 import type { MiddlewareHandler } from 'hono';
 import { readJson } from '../../adapters/code/core-pack/json-reader.ts';
 import type { Limits } from '../../core/contracts/settings.ts';
-import { FabricError } from '../../core/errors/fabric-error.ts';
+import { errorFrom, FabricError } from '../../core/errors/fabric-error.ts';
+import { longNumbersIn } from '../exact-numbers.ts';
 import { refusal } from '../runs/refusals.ts';
 
 export interface BodyLimit {
@@ -70,9 +71,9 @@ function isDeeper(json: Buffer, maxDepth: number): boolean {
   return depth > maxDepth;
 }
 
-/** What a file's reader would only warn of, such as a repeated key or a rounded integer, is refused. */
-export async function jsonBody(request: Request, limits: Limits): Promise<unknown> {
-  const bytes = new Uint8Array(await request.arrayBuffer());
+/** What a file's reader would only warn of, such as a repeated key, is refused. */
+export async function jsonBody(body: ArrayBuffer, limits: Limits): Promise<unknown> {
+  const bytes = Buffer.from(body);
   if (bytes.length === 0) return {};
   const { value, warnings = [] } = await readJson({
     name: 'body',
@@ -80,6 +81,8 @@ export async function jsonBody(request: Request, limits: Limits): Promise<unknow
     options: { encoding: 'utf-8' },
     limits,
   });
+  const inexact = await longNumbersIn(bytes.toString());
+  if (inexact.length > 0) throw errorFrom('usage', inexact, 'The body could be misread.');
   if (warnings.length === 0) return value;
   const problems = warnings.map((msg) => ({ loc: [], type: 'json_decode', msg }));
   throw new FabricError('usage', 'The body could be misread.', problems);

@@ -1,5 +1,5 @@
 import type { Context } from 'hono';
-import { streamSSE } from 'hono/streaming';
+import { streamSSE, type SSEStreamingApi } from 'hono/streaming';
 import type { ServeContext } from '../context.ts';
 import type { HidePaths } from './hide-paths.ts';
 
@@ -18,24 +18,34 @@ export async function eventStream(
   if (after > 0 && (await isSpent({ service }, id, after))) return c.body(null, 204);
   const leaving = new AbortController();
   const events = service.events(id, after, leaving.signal);
-  c.header('X-Accel-Buffering', 'no');
-  return streamSSE(c, async (stream) => {
+  return liveStream(c, keepAliveMs, async (stream) => {
     const leave = (): void => leaving.abort();
-    const keepAlive = (): void => void stream.write(': keep-alive\n\n');
-    const timer = setInterval(keepAlive, keepAliveMs);
     stream.onAbort(leave);
     closing.addEventListener('abort', leave);
     try {
-      // A queued run has no event yet, and a proxy may hold back headers that come alone.
-      keepAlive();
       for await (const { seq, event } of events)
         await stream.writeSSE({ id: String(seq), event: event.type, data: JSON.stringify(hidePaths(event)) });
     } catch (error) {
       if (!leaving.signal.aborted) onError(error);
     } finally {
-      clearInterval(timer);
       closing.removeEventListener('abort', leave);
     }
+  });
+}
+
+/** Server-sent events, with the comments that keep a proxy from closing a quiet stream. */
+export function liveStream(
+  c: Context,
+  keepAliveMs: number,
+  send: (stream: SSEStreamingApi) => Promise<void>,
+): Response {
+  c.header('X-Accel-Buffering', 'no');
+  return streamSSE(c, (stream) => {
+    const keepAlive = (): void => void stream.write(': keep-alive\n\n');
+    const timer = setInterval(keepAlive, keepAliveMs);
+    // A queued run has no event yet, and a proxy may hold back headers that come alone.
+    keepAlive();
+    return send(stream).finally(() => clearInterval(timer));
   });
 }
 

@@ -55,6 +55,7 @@ export const listQuery = z.strictObject({
     .regex(/^([1-9]\d?|[1-4]\d\d|500)$/, 'Expected a whole number from 1 to 500.')
     .optional(),
   cursor: name.optional().describe('The next_cursor of the page before.'),
+  tenant: name.optional().describe("Only this tenant's runs."),
 });
 
 export const eventHeaders = z.object({

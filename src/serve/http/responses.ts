@@ -75,6 +75,7 @@ const summary = z.object({
   question: text,
   target: text.nullable(),
   conversation: text.nullable(),
+  tenant: text.nullable(),
 });
 
 const described = z.object({ name: text, description: text });

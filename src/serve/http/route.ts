@@ -51,7 +51,7 @@ export async function partsOf(c: Context, { takes = {} }: Route, limits: Limits)
     path: c.req.param(),
     query: c.req.query(),
     header: c.req.header(),
-    body: takes.body && (await jsonBody(c.req.raw, limits)),
+    body: takes.body && (await jsonBody(await c.req.raw.arrayBuffer(), limits)),
   };
   const problems: ErrorDetail[] = [];
   for (const part of ['path', 'query', 'header', 'body'] as const) {

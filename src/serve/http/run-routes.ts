@@ -66,8 +66,8 @@ export function runRoutes(context: ServeContext, settings: StreamSettings): Rout
       summary: 'List runs, newest first',
       takes: { query: requests.listQuery },
       replies: { 200: ['One page.', 'RunList'] },
-      handle: async (c, { query: { limit, cursor } }) =>
-        c.json(await service.list({ limit: limit === undefined ? undefined : Number(limit), cursor })),
+      handle: async (c, { query: { limit, ...page } }) =>
+        c.json(await service.list({ ...page, limit: limit === undefined ? undefined : Number(limit) })),
     }),
     route({
       id: 'getRun',

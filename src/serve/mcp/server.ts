@@ -14,7 +14,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { HEDDLE_VERSION } from '../../adapters/code/installation.ts';
 import { withoutQuotedCells } from '../../core/agents/converse.ts';
-import { describeError, FabricError, messageOf } from '../../core/errors/fabric-error.ts';
+import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { suggest } from '../../core/errors/suggest.ts';
 import { substitute } from '../../core/plan/references.ts';
 import type { JsonObject } from '../../core/values/json.ts';
@@ -23,6 +23,7 @@ import { describeActivity } from '../../fabric/events/activity.ts';
 import { toJson } from '../../fabric/handlers/to-json.ts';
 import { refuseBrokenSettings } from '../../fabric/targets.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
+import { errorReply } from './error-reply.ts';
 import { allowedRoots, confine, type Confined } from './roots.ts';
 import type { Call, McpTool } from './tool.ts';
 import { toolsOf } from './toolbox.ts';
@@ -132,18 +133,6 @@ function controlsOf({ signal, _meta: meta, sendNotification }: Extra): Call['con
       // A client that has left needs no progress.
       sendNotification({ method: 'notifications/progress', params }).catch(() => undefined);
     },
-  };
-}
-
-function errorReply(error: unknown): CallToolResult {
-  const known = FabricError.is(error)
-    ? error
-    : FabricError.of('execution', { type: 'internal_error', msg: messageOf(error) });
-  const report = known.toJSON();
-  return {
-    content: [{ type: 'text', text: describeError(report) }],
-    structuredContent: { status: 'failed', errors: [report] },
-    isError: true,
   };
 }
 

@@ -1,5 +1,6 @@
 import { Writable } from 'node:stream';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { screenLines } from './screen.ts';
 
 export interface Stdio {
   transport: StdioServerTransport;
@@ -16,10 +17,16 @@ export function takeStdio(): Stdio {
   const write = stdout.write.bind(stdout);
   stdout.write = stderr.write.bind(stderr);
   const protocol = new Writable({ write: (chunk: Buffer, _, done) => void write(chunk, () => done()) });
-  const transport = new StdioServerTransport(stdin, protocol);
+  const input = stdin.pipe(screenLines((reply) => transport.send(reply)));
+  const transport: StdioServerTransport = new StdioServerTransport(input, protocol);
   const close = (): void => void transport.close();
   // The input flows, and so can end, only once the transport has started.
-  stdin.once('end', close).once('error', close);
-  stdin.once('resume', () => process.once('SIGINT', close).once('SIGTERM', close));
-  return { transport, flush: () => new Promise((resolve) => protocol.end(resolve)) };
+  input.once('end', close).once('error', close);
+  stdin.once('error', close);
+  input.once('resume', () => process.once('SIGINT', close).once('SIGTERM', close));
+  const flush = (): Promise<void> => {
+    stdin.unpipe(input).pause();
+    return new Promise((resolve) => protocol.end(resolve));
+  };
+  return { transport, flush };
 }

@@ -13,13 +13,14 @@ export function shownRun(view: RunView, home: string): ShownRun {
 }
 
 function conversationOf(
-  { run_id: runId, conversation: id, status }: RunView,
+  { run_id: runId, conversation: id, tenant, status }: RunView,
   home: string,
 ): Conversation | null {
-  if (id === null) return null;
+  // The page asks as no tenant, and a tenant's conversation is another of the same name.
+  if (id === null || tenant !== null) return null;
   const stored = readTurns(home, id);
   const turns = stored.map(({ turn }) => ({ run_id: turn.run_id, question: turn.question }));
-  // The page asks as no tenant, so an answer that is not among these turns cannot be followed up.
+  // An answer that is not among these turns has been forgotten or pruned.
   const isAnswered = status === 'ok' || status === 'partial';
   if (isAnswered && !turns.some((turn) => turn.run_id === runId)) return null;
   return { id, turns, files: stored.at(-1)?.inputs.map(({ name, file }) => file ?? name) ?? [] };

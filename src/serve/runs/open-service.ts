@@ -4,8 +4,10 @@ import { hasJournal } from '../../adapters/store/runs.ts';
 import type { KeyEntry, KeyUse, Order } from '../../adapters/store/served-runs.ts';
 import type { Chunks } from '../../adapters/store/uploads.ts';
 import type { RunEvent } from '../../core/contracts/events.ts';
-import type { RunResult } from '../../core/contracts/run.ts';
+import type { Pending, RunResult } from '../../core/contracts/run.ts';
+import type { Json } from '../../core/values/json.ts';
 import { tell } from '../../fabric/events/listener.ts';
+import { parseAnswer } from '../../fabric/parse-answer.ts';
 import { checkResume } from '../../fabric/resume-run.ts';
 import { dateOf, type ResumeOptions } from '../../fabric/run-options.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
@@ -14,6 +16,7 @@ import { AnswerKey } from './answer-keys.ts';
 import { Changes } from './changes.ts';
 import { EventReader } from './event-log.ts';
 import { Launcher, type RunTicket } from './launcher.ts';
+import { Listing } from './listing.ts';
 import { heldElsewhere, interrupted, keyConflict, refusal, shuttingDown } from './refusals.ts';
 import { admitRequest, answerKeyUseOf, keyUseOf, laneOf, readRequest } from './requests.ts';
 import { RunQueue } from './run-queue.ts';
@@ -41,6 +44,7 @@ export function openRunService(workspace: Workspace, options: Served.ServiceOpti
 
 class DurableRuns implements Served.RunService {
   readonly #shelf: Shelf;
+  readonly #listing: Listing;
   readonly #launcher: Launcher;
   readonly #runner: Runner;
   readonly #queue: RunQueue;
@@ -54,6 +58,7 @@ class DurableRuns implements Served.RunService {
     private readonly options: Served.ServiceOptions,
   ) {
     const shelf = (this.#shelf = new Shelf(workspace.home));
+    this.#listing = new Listing(shelf, (id) => this.#view(id));
     const launcher = (this.#launcher = new Launcher(workspace, options));
     const onEvent = (id: string, event: RunEvent): void => {
       this.#changes.announce(id);
@@ -114,7 +119,8 @@ class DurableRuns implements Served.RunService {
   }
 
   async answer(id: string, given: Served.ServedAnswer, idempotencyKey?: string): Promise<Started> {
-    const { answer, question } = given;
+    const { typed, question, otherwise } = given;
+    const answer = typed === undefined ? given.answer : (asked: Pending): Json => parseAnswer(typed, asked);
     if (answer === undefined) throw refusal('missing', 'There is no answer.');
     const { status } = this.#view(id);
     const use = idempotencyKey === undefined ? undefined : answerKeyUseOf(idempotencyKey, id, given);
@@ -122,7 +128,7 @@ class DurableRuns implements Served.RunService {
     if (key?.isSpent) return { ...summaryOf(this.#view(id)), repeated: true };
     if (['queued', 'running', 'cancelled', 'interrupted'].includes(status) || !this.#shelf.journal(id)?.end)
       throw refusal('not_waiting', `The run ${id} is not waiting for an answer: it is ${status}.`);
-    await this.#reopen(id, { answer, question: key?.question ?? question }, key);
+    await this.#reopen(id, { answer, question: key?.question ?? question ?? otherwise }, key);
     return { ...summaryOf(this.#view(id)), repeated: false };
   }
 
@@ -138,9 +144,12 @@ class DurableRuns implements Served.RunService {
     return this.#view(id);
   }
 
-  async list(page?: Parameters<Served.RunService['list']>[0]): Promise<Served.RunPage> {
-    const { runs, next_cursor } = await this.#shelf.page(page);
-    return { runs: runs.map((run) => this.#asSeenHere(run)), next_cursor };
+  list(page?: Served.PageRequest): Promise<Served.RunPage> {
+    return this.#listing.page(page);
+  }
+
+  find(...tests: Parameters<Served.RunService['find']>): Promise<string[]> {
+    return this.#listing.find(...tests);
   }
 
   stats(): Served.ServiceStats {
@@ -160,11 +169,14 @@ class DurableRuns implements Served.RunService {
     if (this.#state !== 'open') throw shuttingDown();
   }
 
-  #view(id: string): Served.RunView {
-    return this.#asSeenHere(this.#shelf.view(id));
+  #requireRoom(lane: string | undefined): void {
+    const { maxQueued = MAX_QUEUED } = this.options;
+    if (this.#queue.queued >= maxQueued && this.#queue.mustWait(lane))
+      throw refusal('queue_full', `The queue is full: it holds ${maxQueued} runs.`, 'Try again later.');
   }
 
-  #asSeenHere<Run extends Served.RunSummary>(run: Run): Run {
+  #view(id: string): Served.RunView {
+    const run = this.#shelf.view(id);
     if (run.status !== 'queued') return run;
     if (this.#queue.isGoing(run.run_id)) return { ...run, status: 'running' };
     return this.#isStranded(run.run_id) ? { ...run, status: 'interrupted' } : run;
@@ -190,11 +202,9 @@ class DurableRuns implements Served.RunService {
   /** The key is taken last, so that it never names a run which no server would go on with. */
   #enqueue(ticket: RunTicket): Started {
     const { run_id: id, key } = ticket;
-    const { maxQueued = MAX_QUEUED } = this.options;
     const lane = laneOf(ticket.request);
     this.#requireOpen();
-    if (this.#queue.queued >= maxQueued && this.#queue.mustWait(lane))
-      throw refusal('queue_full', `The queue is full: it holds ${maxQueued} runs.`, 'Try again later.');
+    this.#requireRoom(lane);
     prepareHome(this.workspace.home);
     const claim = claimToServe(this.workspace.home, id)!;
     try {
@@ -222,9 +232,12 @@ class DurableRuns implements Served.RunService {
       const [placed] = await checkResume(this.workspace, id, { ...this.#runner.codeOf(id), ...options });
       const order: Order = placed ? { answer: { question: placed[0], value: placed[1] } } : { cancel: true };
       this.#requireOpen();
+      const lane = laneOf(this.#shelf.ticket<Served.ServedRequest>(id)?.request);
+      // A cancel does no work, and jumps the queue.
+      if (order.answer) this.#requireRoom(lane);
       if (order.answer) key?.tie(order.answer);
       this.#shelf.saveOrder(id, order);
-      this.#queue.add({ id, claim, lane: laneOf(this.#shelf.ticket<Served.ServedRequest>(id)?.request) });
+      this.#queue.add({ id, claim, lane });
     } finally {
       if (!this.#queue.has(id)) claim.release();
     }

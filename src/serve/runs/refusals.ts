@@ -25,7 +25,7 @@ export function keyConflict(): FabricError {
 
 export function notOffered(name: string | undefined): FabricError {
   const subject = name === undefined ? "the run's workflow" : JSON.stringify(name);
-  const hint = 'Its operator can offer it with --workflow or --offer, or use heddle resume.';
+  const hint = 'Its operator can offer it with --workflow or --document, or use heddle resume.';
   return refusal('not_offered', `This server does not offer ${subject}, so the run is left as it was.`, hint);
 }
 

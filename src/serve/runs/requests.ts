@@ -103,8 +103,12 @@ export function keyUseOf(key: string, request: ServedRequest): KeyUse {
 }
 
 /** Each run has its own keys for answers. */
-export function answerKeyUseOf(key: string, runId: string, { answer, question }: ServedAnswer): KeyUse {
-  return useOf(key, runId, { answer, question });
+export function answerKeyUseOf(
+  key: string,
+  runId: string,
+  { answer, typed, question }: ServedAnswer,
+): KeyUse {
+  return useOf(key, runId, { answer, typed, question });
 }
 
 function useOf(key: string, scope: string | undefined, request: object): KeyUse {

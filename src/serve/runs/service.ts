@@ -3,12 +3,9 @@ import type { RunResult, RunStatus } from '../../core/contracts/run.ts';
 import type { Budget } from '../../core/contracts/settings.ts';
 import type { Json, JsonObject } from '../../core/values/json.ts';
 import type { Offers } from '../offers.ts';
+import type { QueueOptions } from './queue-options.ts';
 
-export interface ServiceOptions {
-  /** How many runs go at once. By default 16. */
-  maxRunning?: number | undefined;
-  /** How many may wait for their turn. By default 1,000. */
-  maxQueued?: number | undefined;
+export interface ServiceOptions extends QueueOptions {
   /** By default 100 MiB, and never more than the fabric's `limits.input_bytes`. */
   maxUploadBytes?: number | undefined;
   /** What a request may name besides skills and agents. */
@@ -43,9 +40,13 @@ export interface ServedRequest {
 }
 
 export interface ServedAnswer {
-  answer: Json;
+  answer?: Json | undefined;
+  /** In place of `answer`: text that is read as its question requires. */
+  typed?: string | undefined;
   /** The path of the question that it is for. */
   question?: string | undefined;
+  /** The question to take when none is named. It is no part of what a repeat must match. */
+  otherwise?: string | undefined;
 }
 
 /** An `interrupted` run has lost its process, and was started by no server or is not offered by this one. */
@@ -59,6 +60,17 @@ export interface RunSummary {
   /** The name of what is run; null if the request named nothing. */
   target: string | null;
   conversation: string | null;
+  tenant: string | null;
+}
+
+/** What runs are picked by. It never changes. */
+export type RunLabel = Pick<RunSummary, 'run_id' | 'target' | 'conversation' | 'tenant'>;
+
+export interface PageRequest {
+  limit?: number | undefined;
+  cursor?: string | undefined;
+  /** Only this tenant's runs. */
+  tenant?: string | undefined;
 }
 
 export interface RunView extends RunSummary {
@@ -118,7 +130,9 @@ export interface RunService {
   /** Resolves once the run has stopped. Cancelling twice is no error. */
   cancel(id: string): Promise<RunView>;
   /** Newest first. */
-  list(page?: { limit?: number | undefined; cursor?: string | undefined }): Promise<RunPage>;
+  list(page?: PageRequest): Promise<RunPage>;
+  /** The ids of all the runs that fit, newest first. */
+  find(fits: (run: RunLabel) => boolean, hasStatus?: (status: ServedStatus) => boolean): Promise<string[]>;
   stats(): ServiceStats;
   /** Stops its runs where they are. The next service on this home goes on with them. */
   close(): Promise<void>;

@@ -1,20 +1,13 @@
-import { join } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
-import { namesIn } from '../../adapters/store/files.ts';
-import { startOfRun } from '../../adapters/store/home.ts';
 import type { Journal } from '../../adapters/store/journal-reader.ts';
 import { isRunning } from '../../adapters/store/locks.ts';
 import { hasJournal, readRun, RUN_ID } from '../../adapters/store/runs.ts';
 import { ServedRuns } from '../../adapters/store/served-runs.ts';
 import type { RunResult } from '../../core/contracts/run.ts';
-import { FabricError, type ErrorReport } from '../../core/errors/fabric-error.ts';
+import type { ErrorReport } from '../../core/errors/fabric-error.ts';
 import { failedOutcome } from '../../fabric/failed-outcome.ts';
 import type { RunTicket } from './launcher.ts';
-import { refusal, unknownRun } from './refusals.ts';
-import type { RunPage, RunService, RunSummary, RunView } from './service.ts';
-
-const PAGE_SIZE = 50;
-const MAX_PAGE_SIZE = 500;
+import { unknownRun } from './refusals.ts';
+import type { RunSummary, RunView } from './service.ts';
 
 type Description = Omit<RunSummary, 'status'>;
 
@@ -52,39 +45,10 @@ export class Shelf extends ServedRuns {
       : { ...description, status: 'interrupted' };
   }
 
-  /** It reads the names of all runs, and the files of only those on the page. */
-  async page({ limit = PAGE_SIZE, cursor }: Parameters<RunService['list']>[0] = {}): Promise<RunPage> {
-    if (!Number.isInteger(limit) || limit < 1 || limit > MAX_PAGE_SIZE)
-      throw refusal('value_error', `The limit must be a whole number from 1 to ${MAX_PAGE_SIZE}.`);
-    if (cursor !== undefined && !startOfRun(cursor) && !this.has(cursor))
-      throw refusal('value_error', 'This is not a cursor.', "Give the last page's next_cursor.");
-    const names = namesIn(join(this.home, 'runs')).filter((name) => cursor === undefined || name < cursor);
-    const runs: RunSummary[] = [];
-    for (const id of names.sort().reverse()) {
-      if (!this.has(id)) continue;
-      if (runs.length === limit) return { runs, next_cursor: runs.at(-1)!.run_id };
-      runs.push(this.#listed(id));
-      await breathe();
-    }
-    return { runs, next_cursor: null };
-  }
-
-  /** One damaged record must not hide the others. */
-  #listed(id: string): RunSummary {
-    try {
-      return summaryOf(this.view(id));
-    } catch (error) {
-      if (!FabricError.is(error)) throw error;
-      const created = startOfRun(id)?.toISOString() ?? '';
-      return {
-        run_id: id,
-        status: 'failed',
-        created_at: created,
-        question: '',
-        target: null,
-        conversation: null,
-      };
-    }
+  /** It reads the journal only of a run that no server started. */
+  describe(id: string): Description {
+    const ticket: RunTicket | undefined = this.ticket(id);
+    return ticket ? describeTicket(ticket) : describeJournal(readRun(this.home, id));
   }
 
   #resultOf(id: string, journal: Journal | undefined): RunResult | undefined {
@@ -106,17 +70,26 @@ export function summaryOf({
   question,
   target,
   conversation,
+  tenant,
 }: RunView): RunSummary {
-  return { run_id, status, created_at, question, target, conversation };
+  return { run_id, status, created_at, question, target, conversation, tenant };
 }
 
 function describeTicket({ run_id, created_at, request }: RunTicket): Description {
-  const { question = '', target, conversation = null } = request;
-  return { run_id, created_at, question, target: typeof target === 'string' ? target : null, conversation };
+  const { question = '', target, conversation = null, tenant = null } = request;
+  const name = typeof target === 'string' ? target : null;
+  return { run_id, created_at, question, target: name, conversation, tenant };
 }
 
 function describeJournal({ start: { run_id, started_at, request } }: Journal): Description {
-  const { question, target, conversation } = request;
+  const { question, target, conversation, tenant = null } = request;
   const name = target.kind === 'plan' ? null : (target.name ?? null);
-  return { run_id, created_at: started_at, question, target: name, conversation: conversation?.id ?? null };
+  return {
+    run_id,
+    created_at: started_at,
+    question,
+    target: name,
+    conversation: conversation?.id ?? null,
+    tenant,
+  };
 }

@@ -1,12 +1,18 @@
 import type { Delegate, DelegatedRun } from '../../fabric/handlers/delegate.ts';
 import type { Occasion } from '../../fabric/handlers/performers.ts';
 import type { Recipe } from '../../fabric/handlers/restore.ts';
+import type { ClosureReply, ModuleWorkflow } from './closures.ts';
 import type { PooledRun } from './job.ts';
 import { THREADED, type ThreadedKind } from './protocol.ts';
 import type { Scheduler } from './scheduler.ts';
 
 /** Sends a run's effects to threads, and keeps the recipe of each value that they make. */
-export function delegateRun(scheduler: Scheduler, key: number, delegated: DelegatedRun): Delegate {
+export function delegateRun(
+  scheduler: Scheduler,
+  key: number,
+  delegated: DelegatedRun,
+  workflow?: ModuleWorkflow,
+): Delegate {
   const { start, earlier, cache } = delegated;
   const recorded = [...earlier.values()].filter(({ kind }) => makesValues(kind));
   const costMs = recorded.reduce((sum, { ms }) => sum + ms, 0);
@@ -29,8 +35,19 @@ export function delegateRun(scheduler: Scheduler, key: number, delegated: Delega
   }
 
   const performers = THREADED.map((kind) => [kind, perform.bind(undefined, kind)]);
+  const evaluate: Delegate['performers']['evaluate'] =
+    workflow &&
+    ((call, occasion) =>
+      workflow.evaluate(
+        call,
+        occasion.state!,
+        (task) => perform('evaluate', task, occasion) as Promise<ClosureReply>,
+      ));
   return {
-    performers: Object.fromEntries(performers) as Delegate['performers'],
+    performers: {
+      ...(Object.fromEntries(performers) as Delegate['performers']),
+      ...(evaluate && { evaluate }),
+    },
     wasCached: (path) => hits.has(path),
     close: () => scheduler.release(run),
   };

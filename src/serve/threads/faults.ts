@@ -7,7 +7,7 @@ const MAX_DETAIL_CHARS = 300;
 export interface ThreadLimits {
   threads: number;
   stepTimeoutMs: number;
-  memoryMb: number;
+  threadMemoryBytes: number;
 }
 
 /** The error of a job that lost its thread, with what to do about it. */
@@ -15,7 +15,7 @@ export function faultOf({ task }: Job, type: ThreadFault, limits: ThreadLimits, 
   const said = detail.slice(0, MAX_DETAIL_CHARS);
   const hint = {
     step_time_limit: `The limit is ${limits.stepTimeoutMs / 1000} s for each step. Look for an endless loop, give it less data, or raise the server's step timeout.`,
-    out_of_memory: `A thread's heap is ${limits.memoryMb} MB. Give it less data, or raise the server's memory for each thread.`,
+    out_of_memory: `A thread's heap is ${Math.round(limits.threadMemoryBytes / (1 << 20))} MiB. Give it less data, or raise the server's memory for each thread.`,
     thread_exited: `It called ${said}. Throw an error instead.`,
     thread_crashed: `The error was ${JSON.stringify(said)}. Await each promise, and throw in no timer or listener.`,
     thread_unavailable: `The last one ended with: ${said}. Check the fabric's packs with: heddle lint`,

@@ -6,7 +6,18 @@ import type { Audits } from './audits.ts';
 /** The effects that run a pack's code or touch its values. */
 export const THREADED = ['load', 'compute', 'view', 'check', 'rules', 'phrase', 'read', 'function'] as const;
 
-export type ThreadedKind = (typeof THREADED)[number];
+export type ThreadedKind = (typeof THREADED)[number] | 'evaluate';
+
+/** How often a thread is looked at. */
+export const TICK_MS = 25;
+
+/** A process's first message. */
+export interface Launch {
+  fabric: ThreadData['fabric'];
+  threadMemoryBytes: number;
+  /** The module that the process and its thread both start from. */
+  entry: string;
+}
 
 export interface ThreadData {
   fabric: Pick<FabricOptions, 'dir' | 'home' | 'env' | 'cwd'>;
@@ -53,11 +64,28 @@ export interface Done {
   blobs?: (readonly Uint8Array[])[];
 }
 
+/** What a thread is doing. It is sent when it changes. */
+export interface Pulse {
+  /** Whether it is computing, and not waiting. */
+  isBusy: boolean;
+  /** The job whose code it entered last. */
+  job: number;
+}
+
+/** Why a thread ended of itself. */
+export interface Loss {
+  cause: 'out_of_memory' | 'thread_exited' | 'thread_crashed';
+  detail: string;
+  /** The job whose code was running, or 0 for none. Absent if the process died before it could say. */
+  job?: number;
+}
+
 export type Notice =
   | { type: 'ready' }
   | ({ type: 'done'; job: number } & Done)
   | { type: 'failed'; job: number; error: ErrorReport }
   /** The job does the work of this many steps, and may take as long. */
   | { type: 'steps'; job: number; steps: number }
-  /** The thread's last word. */
-  | { type: 'crashed'; job: number; message: string };
+  | ({ type: 'pulse' } & Pulse)
+  /** The first of these is the one that counts. */
+  | ({ type: 'lost' } & Loss);

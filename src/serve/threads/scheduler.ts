@@ -1,11 +1,9 @@
 import { faultOf, poolClosed, stopped, type ThreadLimits } from './faults.ts';
 import { areKin, isImpure, type Attempt, type Job, type PooledRun, type Work } from './job.ts';
 import { patienceOf, place } from './placement.ts';
-import type { Done } from './protocol.ts';
-import type { Launch } from './start-worker.ts';
-import { Thread, type Loss } from './thread.ts';
+import { TICK_MS, type Done, type Launch, type Loss } from './protocol.ts';
+import { Thread } from './thread.ts';
 
-const TICK_MS = 25;
 const START_LIMIT_MS = 60_000;
 /** How long work has to end once it is told to. What reaches the world may have to tidy up. */
 const GRACE_MS = { pure: 250, impure: 6000 };
@@ -165,7 +163,9 @@ export class Scheduler {
   }
 
   #lose(thread: Thread, { cause, detail, job: id }: Loss): void {
-    const culprit = thread.attempts.get(id)?.job;
+    // Where nobody saw whose code it was, only a job that was alone is blamed. Others are tried again, in the end alone.
+    const [only, ...others] = thread.jobs;
+    const culprit = id === undefined && others.length === 0 ? only : thread.attempts.get(id ?? 0)?.job;
     const wasCrowded =
       thread.attempts.size > 1 || [...thread.runs.keys()].some((run) => run !== culprit?.run);
     let cutOff = this.#remove(thread);

@@ -34,7 +34,7 @@ const model = scriptedModel(() => plan(step('a', 'name_file', { file: 'sales.csv
 
 beforeAll(async () => {
   const access = { token, allowHosts: ['heddle.test'], allowOrigins: ['https://app.test'], roots: ['open'] };
-  const limits = { maxBodyBytes: 4096, maxJsonBytes: 1024, threads: 1 };
+  const limits = { maxUploadBytes: 4096, maxJsonBytes: 1024, threads: 1 };
   server = await testServer(FILES, { ...access, ...limits, model }, (end) => endings.push(end));
 }, 60_000);
 
@@ -133,7 +133,7 @@ describe('bodies', () => {
     [`{"target":"\\"${'['.repeat(200)}"}`, '400 unknown_component'],
     ['{"target":', '400 json_decode'],
     ['{"target":"a","target":"b"}', '400 json_decode'],
-    ['{"payload":9007199254740993}', '400 json_decode'],
+    ['{"payload":9007199254740993}', '400 inexact_number'],
     ['[]', '400 dict_type'],
     ['{"target":{}}', '400 missing'],
     ['{"qestion":"Why?"}', '400 extra_forbidden'],

@@ -6,7 +6,14 @@ import { clientOf } from '../../support/server.ts';
 // No run starts here, so the server needs no thread and no build.
 const origin = 'https://app.test';
 const cwd = tempFolder({}, afterAll);
-const server = await serve({ cwd, env: {}, port: 0, maxBodyBytes: 16, allowOrigins: [origin] });
+const server = await serve({
+  cwd,
+  env: {},
+  port: 0,
+  maxUploadBytes: 16,
+  maxJsonBytes: 16,
+  allowOrigins: [origin],
+});
 const client = clientOf(server.url);
 afterAll(() => server.close());
 
@@ -21,8 +28,9 @@ test('the largest page that the API describes is the largest that it gives', asy
 test('a body that is too large is told the flag that holds it back', async () => {
   const { body } = await client.post('/runs', { question: 'More than sixteen bytes' });
   expect(body.details).toMatchObject([
-    { type: 'body_too_large', hint: expect.stringContaining('--max-body') },
+    { type: 'body_too_large', hint: expect.stringContaining('--max-json') },
   ]);
+  await expect(client.upload('a.txt', 'More than sixteen bytes')).rejects.toThrow('--max-upload');
 });
 
 test("another origin's page may read that a request was replayed", async () => {

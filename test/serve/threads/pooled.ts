@@ -17,6 +17,7 @@ const ACT = `import { existsSync, writeFileSync } from 'node:fs';
     hang: () => never,
     exit: () => process.exit(3),
     hoard() { for (const kept = []; ; ) kept.push(Array.from({ length: 10_000 }, () => ({}))); },
+    leap: () => new Array(30_000_000).fill(0.5).map(() => ({})),
     throwLater() { setTimeout(() => { throw new Error('Too late.'); }); return never; },
     rejectLater() { Promise.reject(new Error('Unheard.')); return never; },
   };

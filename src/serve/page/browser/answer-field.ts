@@ -2,6 +2,7 @@ import { markup, type Html } from '../../../audit/report/render/html.ts';
 import { inFull } from '../../../audit/report/wording.ts';
 import { FabricError, messageOf } from '../../../core/errors/fabric-error.ts';
 import { isList, isObject, type Json, type JsonObject } from '../../../core/values/json.ts';
+import { isLongNumber, quoteLongNumbers } from '../../../core/values/json-or-text.ts';
 import { create, part } from './elements.ts';
 
 export interface Field {
@@ -47,7 +48,7 @@ function controlFor(schema: JsonObject): Control {
   if (isList(schema.enum)) return choice(schema.enum, schema.enum.map(inFull));
   if (schema.type === 'boolean') return choice([true, false], ['Yes', 'No']);
   if (schema.type === 'number' || schema.type === 'integer')
-    return { html: markup`<input type="number" step="any">`, parse: Number };
+    return { html: markup`<input type="number" step="any">`, parse: parseNumber };
   if (schema.type === 'string' || Object.keys(schema).length === 0)
     return { html: markup`<input type="text">`, parse: String };
   return {
@@ -64,7 +65,21 @@ function choice(values: readonly Json[], names: readonly string[]): Control {
   };
 }
 
+function parseNumber(text: string): number {
+  if (isLongNumber(text)) throw inexact();
+  return Number(text);
+}
+
+function inexact(): FabricError {
+  return FabricError.of('usage', {
+    type: 'inexact_number',
+    msg: 'A number in the answer is too large to be kept exactly.',
+    hint: 'In JSON, put it in quotes.',
+  });
+}
+
 function parseJson(text: string): Json {
+  if (quoteLongNumbers(text) !== text) throw inexact();
   try {
     return JSON.parse(text) as Json;
   } catch (error) {

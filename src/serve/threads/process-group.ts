@@ -1,0 +1,11 @@
+/** Windows has no process groups. */
+export const HAS_GROUPS = process.platform !== 'win32';
+
+/** Ends one of the pool's processes, with whatever its steps started. */
+export function killGroup(pid: number): void {
+  try {
+    process.kill(HAS_GROUPS ? -pid : pid, 'SIGKILL');
+  } catch {
+    // It has ended already.
+  }
+}
