@@ -59,7 +59,7 @@ function shortened(items: readonly object[], base: readonly object[]): (object |
   const parts: (object | number)[] = [];
   let same = 0;
   for (let index = 0; index < items.length; index++) {
-    if (!firstDifference(items[index], base[index])) same++;
+    if (index < base.length && !firstDifference(items[index], base[index])) same++;
     else {
       if (same > 0) parts.push(same);
       parts.push(items[index]!);

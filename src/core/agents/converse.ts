@@ -71,19 +71,22 @@ export async function converse<T>(place: Place, exchange: Exchange<T>): Promise<
   };
   const opening: Message[] = system ? [{ role: 'system', content: system }] : [];
   const shown = (text: string): string => (llm.sample_rows > 0 ? text : withoutQuotedCells(text));
+  const shownMessage = (message: Message): Message => {
+    const content = shown(message.content);
+    return content === message.content ? message : { ...message, content };
+  };
   opening.push({ role: 'user', content: shown(prompt) });
   const refused: string[] = [];
   let correction: Message[] = [];
 
   for (let lookups = 0; ;) {
-    const replied = await send({ ...settings, messages: [...opening, ...correction] });
+    const replied = await send({ ...settings, messages: opening.concat(correction) });
     if ('error' in replied) return replied;
     const { text } = replied.value;
     const verdict = await recorded(place, await exchange.judge(replied.value));
     if ('error' in verdict || 'value' in verdict) return verdict;
     if ('called' in verdict) {
-      const results = verdict.called.map((message) => ({ ...message, content: shown(message.content) }));
-      opening.push(...correction, ...results);
+      opening.push(...correction, ...verdict.called.map(shownMessage));
       correction = [];
       continue;
     }
@@ -152,5 +155,5 @@ function givenUp(purpose: Purpose, attempts: number, problems: ErrorDetail[]): E
 }
 
 export function withoutQuotedCells(text: string): string {
-  return text.replace(QUOTED_CELL, '$1 a text');
+  return text.includes(' holds "') ? text.replace(QUOTED_CELL, '$1 a text') : text;
 }

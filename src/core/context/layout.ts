@@ -58,7 +58,7 @@ export function layOut(conversation: Conversation, blocks: readonly Block[], mar
 }
 
 function unchanged({ system, history, prompt, transcript }: Conversation): Message[] {
-  return (system ? [system] : []).concat(history, prompt, transcript);
+  return system ? [system, ...history, prompt, ...transcript] : [...history, prompt, ...transcript];
 }
 
 function systemEntries(system: string, blocks: readonly Block[]): Entry[] {

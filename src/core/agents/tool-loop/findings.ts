@@ -26,6 +26,14 @@ export class Findings {
     return this.outcomes.has(id) || Object.hasOwn(this.given, id);
   }
 
+  /** The ids that `text` may mention. It cannot without their numbers, and a long task has many. */
+  idsFor(text: string): string[] {
+    const numbers = new Set(text.match(/\d+/g));
+    return [...this.outcomes.keys()].filter((id) =>
+      (id.match(/\d+/g) ?? []).every((one) => numbers.has(one)),
+    );
+  }
+
   /** The artifacts that the results hold. */
   get values(): Value[] {
     return [...this.outcomes.values()].flatMap(({ outputs }) => Object.values(outputs));

@@ -189,7 +189,7 @@ class ToolLoop {
     const { output, grounding, check, gate } = this.task;
     if (output) return { reveal: 'nothing' };
     if (grounding || check || gate?.after?.length || this.briefing.findings.outcomes.size > 0) return {};
-    return Object.keys(this.#grounds().sources).length === 0 ? { reveal: 'all' } : {};
+    return Object.keys(this.#grounds('').sources).length === 0 ? { reveal: 'all' } : {};
   }
 
   async #judge(reply: ModelReply): Promise<Verdict<NodeOutcome>> {
@@ -217,18 +217,18 @@ class ToolLoop {
   async #read(reply: ModelReply): Promise<{ value: Said } | { problems: ErrorDetail[] }> {
     const { output, check } = this.task;
     const { place, resolver } = this.execution;
-    const said = judgeReply(place, reply, output, this.#grounds());
+    const said = judgeReply(place, reply, output, this.#grounds(reply.text));
     return check && 'value' in said ? applyCheck(place, check, said.value, resolver.scope) : said;
   }
 
-  #grounds(): Grounds {
+  #grounds(text: string): Grounds {
     const { evidence, findings } = this.briefing;
     const injected = this.#context.evidence;
     return {
       sources: { ...evidence.sources, ...injected.sources, ...findings.sources },
       quotable: [...evidence.quotable, ...injected.quotable],
       columns: [...evidence.columns, ...namesAround(this.execution.place, findings.values).columns],
-      names: [...evidence.names, ...findings.outcomes.keys()],
+      names: [...evidence.names, ...findings.idsFor(text)],
       lenient: !this.task.grounding,
     };
   }
