@@ -41,8 +41,9 @@ interface Reading {
 /** Reads YAML, and so JSON too. Throws one `spec` error with every problem, before any model is paid. */
 export function loadSuite(workspace: Workspace, path: string): Suite {
   const file = resolve(workspace.cwd, path);
-  const source = readSpecText(file, workspace.specs.spec.limits.spec_bytes);
-  const block = parseYamlBlock(source);
+  const { spec_bytes: maxBytes } = workspace.specs.spec.limits;
+  const source = readSpecText(file, maxBytes);
+  const block = parseYamlBlock(source, maxBytes);
   const reading: Reading = { workspace, folder: dirname(file), problems: [] };
   const suite = block.value === undefined ? undefined : readSuite(block.value, reading);
   const problems = [...(suite ? findYamlTraps(source) : block.problems), ...reading.problems]

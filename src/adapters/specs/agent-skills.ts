@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { FabricSpec } from '../../core/contracts/settings.ts';
+import { DEFAULT_LIMITS } from '../../core/contracts/settings.ts';
 import { FabricError, type ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { suggest } from '../../core/errors/suggest.ts';
 import { formatOf, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS, type SkillFormat } from './agent-skill-format.ts';
@@ -55,7 +56,7 @@ export class AgentSkills {
     if (name === 'SKILL.md') {
       const listed = files.slice(0, MAX_FILES_LISTED).map((path) => `${skill}/${path}`);
       if (files.length > listed.length) listed.push(`and ${files.length - listed.length} more`);
-      const { body } = parseLeniently(file, readSpecText(file, this.#maxBytes));
+      const { body } = parseLeniently(file, readSpecText(file, this.#maxBytes), this.#maxBytes);
       return `${files.length > 0 ? `To look up: ${listed.join(', ')}\n\n` : ''}${body.trim()}`;
     }
     const text = files.includes(name) ? readSpecText(join(dirname(file), name), this.#maxBytes) : undefined;
@@ -75,7 +76,7 @@ export class AgentSkills {
 
   #add(file: string): void {
     try {
-      const source = parseLeniently(file, readSpecText(file, this.#maxBytes));
+      const source = parseLeniently(file, readSpecText(file, this.#maxBytes), this.#maxBytes);
       const skill = skillOf(file, source);
       const first = this.found.get(skill.name);
       if (first)
@@ -97,15 +98,19 @@ export class AgentSkills {
   }
 }
 
-export function parseLeniently(file: string, text: string): SpecFile {
+export function parseLeniently(file: string, text: string, maxBytes = DEFAULT_LIMITS.spec_bytes): SpecFile {
   try {
-    return parseFrontmatter(file, text);
+    return parseFrontmatter(file, text, maxBytes);
   } catch (error) {
     const end = text.indexOf('\n---', text.indexOf('---'));
     if (!FabricError.is(error) || end < 0) throw error;
     const quote = (_line: string, key: string, value: string): string =>
       `${key}: '${value.trimEnd().replaceAll("'", "''")}'`;
-    return parseFrontmatter(file, text.slice(0, end).replace(UNQUOTED_COLON, quote) + text.slice(end));
+    return parseFrontmatter(
+      file,
+      text.slice(0, end).replace(UNQUOTED_COLON, quote) + text.slice(end),
+      maxBytes,
+    );
   }
 }
 

@@ -20,10 +20,13 @@ const OPENING = /^(\s*\n)?---(?:ya?ml)?[ \t]*(?=\n|$)/;
 const DOUBLED_OPENING = /^\s*\n---\s*\n(?:#.*\n)*[a-z_]+:/;
 const CLOSING = /\n---[ \t]*(?=\n|$)/;
 
+// Loaded on first use, since the built-in files come parsed.
+let matter: typeof GrayMatter | undefined;
+
 /** Throws a `spec` error if the frontmatter is not a YAML mapping. */
-export function parseFrontmatter(file: string, text: string): SpecFile {
+export function parseFrontmatter(file: string, text: string, maxBytes = Infinity): SpecFile {
   const { yaml, body, linesAbove } = split(file, text);
-  const block = parseYamlBlock(yaml);
+  const block = parseYamlBlock(yaml, maxBytes);
   const locate = (detail: ErrorDetail): ErrorDetail => ({ ...detail, file, ...positionOf(detail) });
   const positionOf = (detail: ErrorDetail): { line: number; column: number } => {
     if (detail.line !== undefined) return { line: detail.line, column: detail.column ?? 1 };
@@ -73,7 +76,7 @@ function split(file: string, text: string): { yaml: string; body: string; linesA
     const msg = 'The frontmatter is never closed.';
     throw refuse(file, { msg, hint: 'End it with a line that holds only "---".', line: linesAbove + 1 });
   }
-  const matter = createRequire(import.meta.url)('gray-matter') as typeof GrayMatter;
+  matter ??= createRequire(import.meta.url)('gray-matter') as typeof GrayMatter;
   // The block is parsed afterwards, with positions; no other engine can be reached from a bare fence.
   const parts = matter(`---${rest.replace(CLOSING, '\n---')}`, { engines: { yaml: () => ({}) } });
   // Spaces that an editor leaves at the ends of lines should not change a prompt.

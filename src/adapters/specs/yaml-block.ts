@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import type * as Yaml from 'yaml';
-import { DEFAULT_LIMITS } from '../../core/contracts/settings.ts';
-import { messageOf, type ErrorDetail } from '../../core/errors/fabric-error.ts';
+import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
 import type { Json, Key } from '../../core/values/json.ts';
 import type { Findings } from './spec-text.ts';
+import { MAX_YAML_DEPTH, tooDeep, YamlValue, type YamlFault } from './yaml-value.ts';
 
 /** Positions count from the block's own first line. */
 export interface YamlBlock extends Findings {
@@ -18,7 +18,7 @@ interface Position {
   column: number;
 }
 
-const MAX_ALIASES = 100;
+const OPTIONS = { resolveKnownTags: false, stringKeys: true, uniqueKeys: false, logLevel: 'error' } as const;
 const PROSE_KEYS = new Set(['description', 'title', 'role', 'goal', 'backstory', 'rationale', 'when']);
 const FALSE_SPACE = /^ *(?:-|(?:- )?\w+:)?\u00a0/gm;
 const KEY_AND_TEXT = /^\s*(?:- )?([\w-]+): +([^\s"'].*)$/;
@@ -27,20 +27,18 @@ const KEY_AND_TEXT = /^\s*(?:- )?([\w-]+): +([^\s"'].*)$/;
 let library: typeof Yaml | undefined;
 const yaml = (): typeof Yaml => (library ??= createRequire(import.meta.url)('yaml') as typeof Yaml);
 
-export function parseYamlBlock(source: string): YamlBlock {
+/** `maxBytes` bounds what its aliases stand for. A file that was loaded once needs no bound. */
+export function parseYamlBlock(source: string, maxBytes = Infinity): YamlBlock {
   const lineCounter = new (yaml().LineCounter)();
-  const options = {
-    lineCounter,
-    merge: true,
-    prettyErrors: false,
-    resolveKnownTags: false,
-    stringKeys: true,
-  };
-  const document = yaml().parseDocument(source, { ...options, logLevel: 'error' });
+  const { document, tooDeepAt } = parseDocument(source, lineCounter);
   const at = (offset: number): Position => {
     const { line, col } = lineCounter.linePos(offset);
     return { line, column: col };
   };
+  const placed = ({ offset, ...detail }: YamlFault): ErrorDetail => ({
+    ...detail,
+    ...at(offset),
+  });
   const positionOf = (loc: readonly Key[]): Position => at(offsetOf(document.contents, loc));
   const refused = (problems: ErrorDetail[]): YamlBlock => ({
     value: undefined,
@@ -49,22 +47,42 @@ export function parseYamlBlock(source: string): YamlBlock {
     positionOf,
   });
 
+  if (tooDeepAt !== undefined) return refused([placed(tooDeep(tooDeepAt))]);
   const falseSpaces = findFalseSpaces(source, at);
   if (falseSpaces.length > 0) return refused(falseSpaces);
   // A warning, such as an unknown tag, means that some text was dropped.
   const errors = [...document.errors, ...document.warnings];
   if (errors.length > 0) return refused(describeErrors(errors, source.split('\n'), at));
-  try {
-    const value = document.toJS({ maxAliasCount: MAX_ALIASES }) as Json;
-    const problems = [...checkJson(value, [])].map((detail) => ({ ...detail, ...positionOf(detail.loc) }));
-    if (problems.length > 0) return refused(problems);
-    return { value, problems, warnings: findCutTexts(document, source, at), positionOf };
-  } catch (error) {
-    const hint = 'Quote a text that starts with "*", and write out what many aliases repeat.';
-    return refused([
-      { loc: [], type: 'yaml_error', msg: `${messageOf(error)}.`, hint, ...at(firstAlias(document)) },
-    ]);
+  const { value, faults } = new YamlValue(yaml(), document.contents, maxBytes);
+  if (faults.length > 0) return refused(faults.map(placed));
+  return { value, problems: [], warnings: findCutTexts(document, source, at), positionOf };
+}
+
+/** It stops where the nesting is too deep, since the library's recursion there can abort the process. */
+function parseDocument(
+  source: string,
+  lines: Yaml.LineCounter,
+): { document: Yaml.Document; tooDeepAt: number | undefined } {
+  const { Composer, Lexer, Parser, YAMLParseError } = yaml();
+  const parser = new Parser(lines.addNewLine);
+  let tooDeepAt: number | undefined;
+  function* tokens(): Iterable<Yaml.CST.Token> {
+    lines.addNewLine(0);
+    for (const lexeme of new Lexer().lex(source)) {
+      yield* parser.next(lexeme);
+      // The stack also holds the document and the value in hand.
+      if (parser.stack.length <= MAX_YAML_DEPTH + 2) continue;
+      tooDeepAt = parser.offset - lexeme.length;
+      return;
+    }
+    yield* parser.end();
   }
+  const [document, second] = new Composer(OPTIONS).compose(tokens(), true, source.length);
+  if (second) {
+    const [start, end] = second.range;
+    document!.errors.push(new YAMLParseError([start, end], 'MULTIPLE_DOCS', 'A second document starts here'));
+  }
+  return { document: document!, tooDeepAt };
 }
 
 function offsetOf(node: unknown, loc: readonly Key[], found = 0): number {
@@ -88,12 +106,6 @@ function findFalseSpaces(source: string, at: (offset: number) => Position): Erro
   }));
 }
 
-function firstAlias(document: Yaml.Document): number {
-  let offset: number | undefined;
-  yaml().visit(document, { Alias: (_key, node) => void (offset ??= node.range?.[0]) });
-  return offset ?? 0;
-}
-
 /** After most errors the parser is lost, so only those that are local to a line are all reported. */
 function describeErrors(
   errors: Yaml.YAMLError[],
@@ -103,16 +115,14 @@ function describeErrors(
   const byLine = new Map<number, ErrorDetail>();
   for (const error of errors.sort((a, b) => a.pos[0] - b.pos[0])) {
     const position = at(error.pos[0]);
+    if (byLine.has(position.line)) continue;
     const line = lines[position.line - 1] ?? '';
     const braces = bracesFix(line, error);
     const fix = braces ?? quotingFix(line);
-    const local = error.code === 'DUPLICATE_KEY' || fix !== undefined;
-    if (!byLine.has(position.line)) {
-      const hint = error.code === 'DUPLICATE_KEY' ? 'Keep one of the two.' : (fix ?? generalFix(error));
-      const msg = braces ? 'YAML reads an unquoted "{{" as the start of a mapping.' : `${error.message}.`;
-      byLine.set(position.line, { loc: [], type: 'yaml_error', msg, hint, ...position });
-    }
-    if (!local) break;
+    const hint = fix ?? generalFix(error);
+    const msg = braces ? 'YAML reads an unquoted "{{" as the start of a mapping.' : `${error.message}.`;
+    byLine.set(position.line, { loc: [], type: 'yaml_error', msg, hint, ...position });
+    if (fix === undefined) break;
   }
   return [...byLine.values()];
 }
@@ -132,20 +142,6 @@ function quotingFix(line: string): string | undefined {
 function generalFix({ code }: Yaml.YAMLError): string {
   if (code === 'TAB_AS_INDENT') return 'Indent with spaces.';
   return 'Check the indentation, brackets and quotes here and just above; quote any text that holds ": ".';
-}
-
-function* checkJson(value: unknown, loc: Key[]): Iterable<ErrorDetail> {
-  // An alias inside its own anchor nests without end.
-  if (loc.length > DEFAULT_LIMITS.json_depth) throw new Error(`Values nest more than ${loc.length - 1} deep`);
-  if (typeof value === 'number' && !Number.isFinite(value)) {
-    yield { loc, type: 'finite_number', msg: 'A number must be finite.' };
-  }
-  if (typeof value !== 'object' || value === null) return;
-  for (const [key, item] of Object.entries(value)) {
-    const below = [...loc, Array.isArray(value) ? Number(key) : key];
-    if (key === '__proto__') yield { loc: below, type: 'value_error', msg: 'This name is reserved.' };
-    else yield* checkJson(item, below);
-  }
 }
 
 /** In `description: the # of rows`, YAML reads the rest of the sentence as a comment. */

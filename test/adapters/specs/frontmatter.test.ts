@@ -40,10 +40,12 @@ describe('a file that cannot be read says where and why', () => {
     ['an unknown tag', md('kind: llm\ngoal: !now go'), '3:7 yaml_error'],
     ['a tab', md('kind: llm\noptions:\n\trepair: true'), '4:1 yaml_error'],
     ['a no-break space', md('kind: llm\noptions:\n\u00a0 repair: true'), '4:1 yaml_error'],
-    ['infinity', md('kind: llm\ntemperature: .inf'), '3:1 finite_number'],
+    ['infinity', md('kind: llm\ntemperature: .inf'), '3:14 finite_number'],
     ['__proto__', md('kind: llm\noptions: {__proto__: 1}'), '3:11 value_error'],
     ['an alias inside itself', md('options: &a {b: *a}'), '2:17 yaml_error'],
-    ['aliases that multiply', md(['k0: &k0 [x]', ...bomb].join('\n')), '3:10 yaml_error'],
+    ['aliases that multiply', md(['k0: &k0 [x]', ...bomb].join('\n')), '8:10 limit_exceeded'],
+    ['nesting that would overflow the stack', md(`options: ${'['.repeat(20_000)}`), '2:110 too_deep'],
+    ['a second document', md('kind: llm\n...\ngoal: go'), '4:1 yaml_error'],
     ['a fault below blank lines', `\n\n${md('kind: llm\nmodle: x', 'Helps.')}`, '5:1 extra_forbidden'],
   ])('%s', (_name, content, expected) => {
     const { problems, at } = load({ [FILE]: content });
