@@ -8,6 +8,19 @@ const text = z.string();
 const object = z.object({});
 const versions = z.object({ heddle: text, node: text, packs: object });
 const error = z.object({ category: text, message: text, details: z.array(object) });
+const values = z.record(text, z.object({ type: text, from: object }));
+const claim = z.object({ text, start: z.int(), end: z.int(), basis: text, path: text.nullable() });
+const step = z.object({
+  id: text,
+  path: text,
+  component: text,
+  status: text,
+  params: object,
+  inputs: values,
+  outputs: values,
+  uses: z.array(text),
+  error: error.optional(),
+});
 
 const SHAPES: Record<Entry['type'], z.ZodType> = {
   start: z.object({
@@ -49,12 +62,14 @@ const SHAPES: Record<Entry['type'], z.ZodType> = {
   end: z.object({
     outcome: z.object({
       status: text,
-      answer: z.object({ text, claims: z.array(z.object({ text, path: text.nullable() })) }),
+      answer: z.object({ text, claims: z.array(claim) }),
       method: z.array(text),
-      inputs: z.array(object),
-      agents: z.array(object),
-      steps: z.array(object),
-      outputs: object,
+      inputs: z.array(
+        z.object({ name: text, hash: text, type: text, settings: object, notes: z.array(z.unknown()) }),
+      ),
+      agents: z.array(z.object({ path: text, agent: text, status: text, plans: z.array(object), text })),
+      steps: z.array(step),
+      outputs: values,
       pending: z.array(z.object({ path: text, kind: text, text, schema: object.optional() })).optional(),
       warnings: z.array(text),
       errors: z.array(error),

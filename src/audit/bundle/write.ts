@@ -4,6 +4,7 @@ import { writeAtomically } from '../../adapters/store/files.ts';
 import { sha256 } from '../../adapters/store/hash.ts';
 import { isUnfinished } from '../../core/contracts/run.ts';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
+import { distrusting } from '../record/distrust.ts';
 import { citedRuns } from '../record/earlier.ts';
 import { blobsOf, type RunRecord } from '../../adapters/store/run-record.ts';
 import type { Exported } from './exported.ts';
@@ -23,8 +24,11 @@ const QUICK_FROM_BYTES = 1 << 24;
 /** Writes a run, the earlier runs that it cites, and their blobs as one file. */
 export function exportRecord(record: RunRecord, file: string): Exported {
   refuseToReplace(file);
-  const runs = withCitedRuns(record);
-  const zip = pack(record.id, filesOf(runs));
+  const runs = distrusting([record], () => withCitedRuns(record));
+  const zip = pack(
+    record.id,
+    distrusting(runs, () => filesOf(runs)),
+  );
   try {
     writeAtomically(file, [zip]);
   } catch (error) {

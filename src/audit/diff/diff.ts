@@ -1,5 +1,6 @@
 import type { RunStatus } from '../../core/contracts/run.ts';
 import { firstDifference } from '../../core/values/json.ts';
+import { distrusting } from '../record/distrust.ts';
 import { ended, type EndedRun } from '../record/ended.ts';
 import type { RunRecord } from '../record/open.ts';
 import { questionOf } from '../runs/overview.ts';
@@ -44,6 +45,10 @@ interface Compared {
 }
 
 export function diffRuns(first: RunRecord, second: RunRecord): Diff {
+  return distrusting([first, second], () => diffOf(first, second));
+}
+
+function diffOf(first: RunRecord, second: RunRecord): Diff {
   // A copy, so that a run can be told from itself.
   const [a, b] = pairRuns(ended(first), ended({ ...second, outcome: structuredClone(second.outcome) }));
   const causes = causesOf(a, b);

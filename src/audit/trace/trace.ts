@@ -2,6 +2,7 @@ import { journalFile } from '../../adapters/store/home.ts';
 import type { Versions } from '../../adapters/store/journal-format.ts';
 import { isRunning } from '../../adapters/store/locks.ts';
 import type { ErrorReport } from '../../core/errors/fabric-error.ts';
+import { distrusting } from '../record/distrust.ts';
 import type { RunRecord } from '../record/open.ts';
 import { overviewOf, type Overview } from '../runs/overview.ts';
 import { callsOf, type ModelCall } from './calls.ts';
@@ -20,6 +21,10 @@ export interface Trace extends Overview {
 
 /** All that happened in a run, as far as its journal goes. `home` tells whether it is still running. */
 export function traceRun(record: RunRecord, home: string): Trace {
+  return distrusting([record], () => traceOf(record, home));
+}
+
+function traceOf(record: RunRecord, home: string): Trace {
   const { journal, outcome, file, id } = record;
   const calls = callsOf(record);
   return {

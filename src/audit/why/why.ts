@@ -2,6 +2,7 @@ import type { Basis } from '../../core/contracts/answer.ts';
 import type { InputRecord } from '../../core/contracts/run.ts';
 import type { Json, Key } from '../../core/values/json.ts';
 import { EARLIER_RUN } from '../../fabric/conversation.ts';
+import { distrusting } from '../record/distrust.ts';
 import { ended, type EndedRun } from '../record/ended.ts';
 import type { RunRecord } from '../record/open.ts';
 import { payloadOf } from '../trace/shapes.ts';
@@ -43,8 +44,10 @@ export interface Why {
 
 /** `query` is a number as the answer shows it, or a reference. */
 export function explainNumber(record: RunRecord, query: string): Why {
-  const run = ended(record);
-  return { run_id: run.id, query, matches: findValues(run, query).map((found) => explain(run, found)) };
+  return distrusting([record], () => {
+    const run = ended(record);
+    return { run_id: run.id, query, matches: findValues(run, query).map((found) => explain(run, found)) };
+  });
 }
 
 function explain(run: EndedRun, found: Found): Explanation {

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { damaged } from '../blobs.ts';
 import { sha256 } from '../hash.ts';
 import { FabricError } from '../../../core/errors/fabric-error.ts';
@@ -11,7 +10,7 @@ const KNOWN_NAME = /^(blobs\/[0-9a-f]{64}|runs\/\w[\w-]*\/journal\.jsonl)$/;
 
 /** Nothing is extracted: names are only keys. */
 export function openBundle(file: string): RunRecord {
-  const files = unpack(readFileSync(file), file);
+  const files = unpack(file);
   const text = Buffer.from(files.get(MANIFEST) ?? []).toString();
   const manifest = readManifest(text, file);
   files.delete(MANIFEST);
