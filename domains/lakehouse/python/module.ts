@@ -1,8 +1,22 @@
 import { parser } from '@lezer/python';
 import { childrenOf, lineAt, nodesOf, type Node } from './syntax.ts';
 
-const ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U(00(?:0[\da-f]|10)[\da-f]{4})|([^]))/gi;
-const SPACES = new Map(Object.entries({ n: '\n', r: '\r', t: '\t', '\n': '' }));
+const ESCAPE = /\\(?:(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|([0-7]{1,3})|([^]))/g;
+const ESCAPED = new Map(
+  Object.entries({
+    n: '\n',
+    r: '\r',
+    t: '\t',
+    '\n': '',
+    '\\': '\\',
+    '"': '"',
+    "'": "'",
+    a: '\x07',
+    b: '\b',
+    f: '\f',
+    v: '\v',
+  }),
+);
 
 /** A parsed Python file, with its names resolved through its imports. */
 export class PythonModule {
@@ -71,9 +85,9 @@ export class PythonModule {
 function unquote(source: string): string {
   const [, prefix = '', , body = ''] = /^(\w*)("""|'''|"|')([^]*)\2$/.exec(source) ?? [];
   if (/r/i.test(prefix)) return body;
-  return body.replace(ESCAPE, (_, byte?: string, short?: string, long?: string, char?: string) =>
+  return body.replace(ESCAPE, (written, hex?: string, octal?: string, char?: string) =>
     char === undefined
-      ? String.fromCodePoint(parseInt((byte ?? short ?? long)!, 16))
-      : (SPACES.get(char) ?? char),
+      ? String.fromCodePoint(hex ? parseInt(hex.slice(1), 16) : parseInt(octal!, 8))
+      : (ESCAPED.get(char) ?? written),
   );
 }

@@ -11,8 +11,8 @@ export const COMPOUND_FILE = '\xd0\xcf\x11\xe0';
 export const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[{\]]|\[\s*(?:"[^"\n]*"|-?[\d.]+)\s*,)/;
 
 const HEAD_BYTES = 1 << 18;
-const JSON_LINES = /^\s*\{[^\n]*\}\s*\n\s*\{/;
-const DELIMITED = /^(?!\s*(?:[[{<]|\/[/*]))[^\n]*[,;\t|][^\n]*[\r\n]+\S/;
+const JSON_LINES = /^\s*\{[^\n]*\}[^\S\n]*\n\s*\{/;
+const DELIMITED = /^(?!\s*(?:[[{<]|\/[/*]))[^\n,;\t|]*[,;\t|][^\n]*(?<!\r)[\r\n]+\S/;
 
 export function latin1Head(bytes: Uint8Array, length: number): string {
   return Buffer.from(bytes.subarray(0, length)).toString('latin1');

@@ -1,6 +1,8 @@
 import { isList, isObject, valueAt, type Json, type JsonObject } from '../../core/values/json.ts';
 import { argumentsOf, parseJson, textOf } from './wire-values.ts';
 
+const EVENT_END = /\r?\n\r?\n|\r\r/;
+
 interface CallDraft {
   index: Json | undefined;
   id: string;
@@ -40,8 +42,14 @@ export function assembleStream(text: string): AssembledStream {
 /** Takes a stream in pieces that are cut anywhere, and passes on the text of each event once it is whole. */
 export function textReader(onText: (text: string) => void): (piece: string) => void {
   let pending = '';
+  let tail = '';
   return (piece) => {
-    const events = (pending + piece).split(/\r?\n\r?\n|\r\r/);
+    // Only what is new is searched, since one event may be very long.
+    const recent = tail + piece;
+    tail = recent.slice(-2);
+    pending += piece;
+    if (!EVENT_END.test(recent)) return;
+    const events = pending.split(EVENT_END);
     pending = events.pop()!;
     for (const data of events.flatMap(eventData)) {
       const text = textOf(valueAt(parseJson(data), ['choices', 0, 'delta', 'content']));

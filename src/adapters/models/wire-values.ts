@@ -1,15 +1,12 @@
+import { jsonOrNothing } from '../../core/values/json-or-text.ts';
 import { isList, isObject, valueAt, type Json } from '../../core/values/json.ts';
 
 const MAX_DEPTH = 64;
 
 /** Undefined if it is malformed, or so deep that walking it could overflow the stack. */
 export function parseJson(text: string): Json | undefined {
-  try {
-    const value = JSON.parse(text) as Json;
-    return fitsDepth(value, MAX_DEPTH) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = jsonOrNothing(text);
+  return value !== undefined && fitsDepth(value, MAX_DEPTH) ? value : undefined;
 }
 
 function fitsDepth(value: Json, depth: number): boolean {

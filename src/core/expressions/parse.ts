@@ -12,9 +12,9 @@ let parser: MathJsInstance['parse'] | undefined;
 export function parseExpression(source: string, maxChars = 4000): Expression {
   if (source.length > maxChars)
     throw FabricError.of('params', {
-      type: 'expression_too_long',
-      msg: `The expression has ${source.length} characters, and the limit (expression_chars) is ${maxChars}.`,
-      hint: 'Split it over several steps.',
+      type: 'limit_exceeded',
+      msg: `The expression has ${source.length} characters, and the limit is ${maxChars}.`,
+      hint: 'Split it over several steps, or raise limits.expression_chars in fabric.md.',
     });
   if (source.trim() === '')
     throw FabricError.of('params', { type: 'expression_syntax', msg: 'The expression is empty.' });

@@ -7,15 +7,20 @@ const WITHHELD = '…';
 const REFERENCE = /\{\{[^]*?(?:\}\}|$)/g;
 /** A word may turn out to start a number, as in "one point five", until this many more have begun. */
 const WORDS_HELD = 3;
+/** Text that stays held, such as a run of spaces, is next read when it has grown by this share. */
+const GROWTH = 1 / 8;
+const SHORT_CHARS = 200;
 
 /** Passes on a text that comes in pieces, with `…` for each reference and whatever reads as a number. */
 export class NumberWithholder {
   #pending = '';
+  #heldChars = 0;
 
   /** What is now safe to show. */
   push(piece: string): string {
     this.#pending += piece;
-    return /\s/.test(piece) ? this.#release(WORDS_HELD) : '';
+    const isDue = this.#heldChars < SHORT_CHARS || this.#pending.length > this.#heldChars * (1 + GROWTH);
+    return isDue && /\s/.test(piece) ? this.#release(WORDS_HELD) : '';
   }
 
   end(): string {
@@ -38,6 +43,7 @@ export class NumberWithholder {
     const free = gaps.slice(0, 1 - wordsHeld);
     const cut = wordsHeld === 0 ? text.length : (free.findLast((gap) => !splits(hidden, gap)) ?? 0);
     this.#pending = text.slice(cut);
+    this.#heldChars = this.#pending.length;
     return masked(text.slice(0, cut), hidden);
   }
 }

@@ -90,7 +90,7 @@ test.each(['', '{a: 1}', '1:3', "x'", 'a xor b', 'a .* b', 'a to b', 'col(x)', '
 );
 
 test('length and depth are bounded', () => {
-  expect(problemsOf('x + 100', 5)).toMatchObject([{ type: 'expression_too_long' }]);
+  expect(problemsOf('x + 100', 5)).toMatchObject([{ type: 'limit_exceeded' }]);
   const chains = Array.from({ length: 40 }).reduce((inner) => `1 < (${inner}) < 2`, 'x');
   for (const source of [
     '('.repeat(1900) + 'x' + ')'.repeat(1900),
