@@ -6,6 +6,7 @@ import { describeError, FabricError } from '../../core/errors/fabric-error.ts';
 import type { Interrupts, StateView } from '../../core/runtime/effects.ts';
 import { misfitsOf } from '../../fabric/answers.ts';
 import { evaluateFunction, IMPURE_HINT, NO_PROGRAM } from '../../fabric/handlers/program-code.ts';
+import { isThreadFault } from '../../fabric/handlers/thread-faults.ts';
 import { outcomeOf } from '../../fabric/handlers/workshop.ts';
 import {
   changeIn,
@@ -81,7 +82,10 @@ export async function reevaluate(
   interrupts: Interrupts,
 ): Promise<void> {
   const { workshop, compare, programChange } = replay;
-  if ('error' in outcome && wasCutShort(replay, outcome.error, interrupts)) {
+  if (
+    'error' in outcome &&
+    (isThreadFault(outcome.error) || wasCutShort(replay, outcome.error, interrupts))
+  ) {
     return compare.note(
       `${path} did not run to its end, so it was not called again: ${outcome.error.message}`,
     );
