@@ -12,6 +12,9 @@ import {
 import { dirname } from 'node:path';
 import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 
+/** A blob or a cache entry, or the draft of one. Any other file is not Heddle's to remove. */
+export const STORED_NAME = /^([0-9a-f]{64})(\.[0-9a-f]+\.tmp)?$/;
+
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
@@ -71,8 +74,24 @@ export function writeAtomically(file: string, chunks: Iterable<Uint8Array>, { du
         closeSync(descriptor);
       }
       renameSync(draft, file);
+      if (durable) syncFolder(dirname(file));
     } finally {
       rmSync(draft, { force: true });
     }
   });
+}
+
+/** A file's new name is on disk only once its folder is. */
+function syncFolder(folder: string): void {
+  try {
+    const descriptor = openSync(folder, 'r');
+    try {
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch (error) {
+    // Windows and some network file systems cannot sync a folder.
+    if (!['EPERM', 'EISDIR', 'EINVAL', 'ENOTSUP'].includes(errorCode(error) ?? '')) throw error;
+  }
 }

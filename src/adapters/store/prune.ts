@@ -2,15 +2,12 @@ import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BlobStore } from './blobs.ts';
 import { conversationFolder } from './conversations.ts';
-import { namesIn, writing } from './files.ts';
+import { namesIn, STORED_NAME, writing } from './files.ts';
 import { journalFile } from './home.ts';
 import type { Journal } from './journal-reader.ts';
 import { inUse, withPruneLock } from './locks.ts';
 import { findNeeds, type Retention } from './prune-plan.ts';
 import { stepCacheFolder } from './step-cache.ts';
-
-/** A blob or a cache entry, or the draft of one. Any other file is not Heddle's to remove. */
-const STORED_NAME = /^([0-9a-f]{64})(\.[0-9a-f]+\.tmp)?$/;
 
 export interface PruneOptions extends Retention {
   /** Also empties the step cache. */

@@ -1,5 +1,6 @@
 import { readFileSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
+import { CacheRoom } from './cache-room.ts';
 import { writeAtomically } from './files.ts';
 import { sha256OfChunks } from './hash.ts';
 import { pack, unpack } from './packing.ts';
@@ -8,6 +9,7 @@ const MAGIC = Buffer.from('heddle-cache 1\n\0');
 const BODY_OFFSET = MAGIC.length + 64;
 /** The cache leaves the last of the disk to journals, which matter more. */
 const SPARE_BYTES = 64 << 20;
+const DEFAULT_MAX_BYTES = 2048 * (1 << 20);
 
 export function stepCacheFolder(home: string): string {
   return join(home, 'cache', 'steps');
@@ -15,13 +17,23 @@ export function stepCacheFolder(home: string): string {
 
 /** Plain data by key. It never fails: what cannot be read is a miss, and what cannot be written is dropped. */
 export class StepCache {
-  constructor(private readonly home: string) {}
+  readonly #room: CacheRoom;
+
+  constructor(
+    private readonly home: string,
+    maxBytes = DEFAULT_MAX_BYTES,
+  ) {
+    this.#room = new CacheRoom(stepCacheFolder(home), maxBytes);
+  }
 
   get(key: string): unknown {
     try {
-      const bytes = readFileSync(this.#fileOf(key));
+      const file = this.#fileOf(key);
+      const bytes = readFileSync(file);
       const body = bytes.subarray(BODY_OFFSET);
-      return bytes.subarray(0, BODY_OFFSET).equals(headerOf(key, [body])) ? unpack(body) : undefined;
+      if (!bytes.subarray(0, BODY_OFFSET).equals(headerOf(key, [body]))) return undefined;
+      this.#room.markUsed(file);
+      return unpack(body);
     } catch {
       return undefined;
     }
@@ -30,9 +42,11 @@ export class StepCache {
   put(key: string, value: unknown): void {
     try {
       const body = pack(value);
+      const bytes = body.reduce((sum, chunk) => sum + chunk.length, BODY_OFFSET);
       const { bavail, bsize } = statfsSync(this.home);
-      if (bavail * bsize < body.reduce((sum, chunk) => sum + chunk.length, SPARE_BYTES)) return;
+      if (!this.#room.takes(bytes) || bavail * bsize < bytes + SPARE_BYTES) return;
       writeAtomically(this.#fileOf(key), [headerOf(key, body), ...body], { durable: false });
+      this.#room.charge(bytes);
     } catch {
       // The step is computed again next time.
     }

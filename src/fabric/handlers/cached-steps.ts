@@ -6,7 +6,7 @@ import { refOf, type Handle } from '../../core/contracts/artifact.ts';
 import type { StoredInput } from '../../core/contracts/run.ts';
 import type { RequestOf, ValueOf } from '../../core/runtime/effects.ts';
 import { compute } from './compute.ts';
-import { load, readerOf } from './load.ts';
+import { formatOf, load, readerOf } from './load.ts';
 import { seedAt } from './random.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -15,8 +15,10 @@ const SMALL_BYTES = 1 << 20;
 /** A step that makes its outputs faster than this is cheaper to do again than to store and read. */
 const MAX_BYTES_PER_MS = 50_000;
 
-/** Plain data is kept as it is, since a type's own encoding may leave out what does not identify a value. */
-type Output = { handle: Handle } & ({ value: unknown } | { chunks: Uint8Array[] });
+interface Output {
+  handle: Handle;
+  value: unknown;
+}
 
 interface Entry<Value> {
   value: Value;
@@ -49,7 +51,8 @@ export class CachedSteps {
       file ?? name,
       hash,
       options,
-      formatOf(workshop, input),
+      // A pack's readers share one code hash.
+      formatOf(workshop.code, input),
     ]);
     const found = this.#take<ValueOf<'load'>>(key, path);
     if (found) return found;
@@ -97,39 +100,17 @@ export class CachedSteps {
   #take<Value>(key: string, path: string): Value | undefined {
     const entry = this.cache.get(key) as Entry<Value> | undefined;
     if (!entry) return undefined;
-    const { artifacts } = this.workshop;
-    try {
-      for (const output of entry.outputs) {
-        const { handle } = output;
-        artifacts.adopt(
-          handle,
-          'value' in output ? output.value : artifacts.decode(handle.type, Buffer.concat(output.chunks)),
-        );
-      }
-    } catch {
-      return undefined;
-    }
+    for (const { handle, value } of entry.outputs) this.workshop.artifacts.adopt(handle, value);
     this.#hits.add(path);
     return entry.value;
   }
 
+  /** Only plain data is kept, as it is: a type's own encoding may leave out what does not identify a value. */
   async #keep(key: string, value: object, handles: Handle[], maxBytes: number): Promise<void> {
     const { artifacts } = this.workshop;
     const outputs: Output[] = [];
-    for (const handle of handles.filter((one) => 'hash' in one)) {
-      const output = await artifacts.get(refOf(handle));
-      const type = artifacts.typeNamed(handle.type);
-      if (packedSize(output) !== undefined) outputs.push({ handle, value: output });
-      else if (type.encode && type.decode)
-        outputs.push({ handle, chunks: Array.from(type.encode(output), (chunk) => new Uint8Array(chunk)) });
-      else return;
-    }
+    for (const handle of handles.filter((one) => 'hash' in one))
+      outputs.push({ handle, value: await artifacts.get(refOf(handle)) });
     if ((packedSize(outputs) ?? Infinity) < maxBytes) this.cache.put(key, { value, outputs });
   }
-}
-
-/** A pack's readers share one code hash, so the key names the one that was chosen. */
-function formatOf({ code }: Workshop, input: StoredInput): string | undefined {
-  const reader = readerOf(code, input);
-  return Object.keys(code.readers).find((name) => code.readers[name] === reader);
 }

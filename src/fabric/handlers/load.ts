@@ -69,7 +69,7 @@ export function readerOf(code: PackCode, input: NamedInput): IdentifiedReader {
 }
 
 /** The one that the options name, else the one with the longest extension that fits. */
-function formatOf({ readers }: PackCode, input: NamedInput): string {
+export function formatOf({ readers }: PackCode, input: NamedInput): string {
   if (input.options.format !== undefined) return String(input.options.format);
   const file = unpackedName(input);
   const [claim] = Object.entries(readers)
