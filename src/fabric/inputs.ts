@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import type { BlobStore } from '../adapters/store/blobs.ts';
+import { readForStoring, type BlobStore } from '../adapters/store/blobs.ts';
 import { errorCode } from '../adapters/store/files.ts';
 import type { StoredInput } from '../core/contracts/run.ts';
 import { FabricError, messageOf } from '../core/errors/fabric-error.ts';
@@ -91,7 +91,7 @@ export function readInput(workspace: Workspace, path: string): Uint8Array {
   const file = resolve(workspace.cwd, path);
   try {
     checkSize(workspace, path, statSync(file).size);
-    return readFileSync(file);
+    return readForStoring(file);
   } catch (error) {
     if (FabricError.is(error)) throw error;
     if (errorCode(error) === 'ENOENT') {

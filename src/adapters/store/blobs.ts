@@ -1,8 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { errorCode, writeAtomically } from './files.ts';
 import { HASH_PATTERN, sha256, sha256OfChunks } from './hash.ts';
+
+const PIECE_BYTES = 1 << 18;
+
+/** Bytes that no caller of the library holds, and so cannot change after they are hashed. */
+const unshared = new WeakSet<Uint8Array>();
 
 export interface BlobSource {
   /** The bytes that have this SHA-256. Throws if they are absent or changed. */
@@ -17,22 +22,43 @@ export function damaged(
   return FabricError.of('journal', { type: 'damaged_record', msg, hint, ...place });
 }
 
+/** Reads a file so that, once it is stored, the store can hand the same bytes on instead of reading its copy. */
+export function readForStoring(file: string): Uint8Array {
+  const bytes = readFileSync(file);
+  unshared.add(bytes);
+  return bytes;
+}
+
 function holds(file: string, chunks: readonly Uint8Array[]): boolean {
   try {
-    const stored = readFileSync(file);
-    let end = 0;
-    return (
-      chunks.every((chunk) => stored.subarray(end, (end += chunk.length)).equals(chunk)) &&
-      end === stored.length
-    );
+    const descriptor = openSync(file, 'r');
+    try {
+      const size = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+      return fstatSync(descriptor).size === size && chunks.every((chunk) => comesNext(descriptor, chunk));
+    } finally {
+      closeSync(descriptor);
+    }
   } catch {
     return false;
   }
 }
 
+/** In pieces, since a second copy of a large file would double a run's memory. */
+function comesNext(descriptor: number, expected: Uint8Array): boolean {
+  const piece = Buffer.allocUnsafe(Math.min(PIECE_BYTES, expected.length));
+  for (let done = 0; done < expected.length;) {
+    const count = readSync(descriptor, piece, 0, Math.min(piece.length, expected.length - done), null);
+    if (count === 0 || piece.compare(expected, done, done + count, 0, count) !== 0) return false;
+    done += count;
+  }
+  return true;
+}
+
 /** Large values, named by their hash and shared by every run in a home. */
 export class BlobStore implements BlobSource {
   readonly folder: string;
+  /** Each is handed on once, since its taker may change it. */
+  readonly #justStored = new Map<string, WeakRef<Uint8Array>>();
 
   /** `pin` is told of each blob before it is stored, so that pruning can be made to spare it. */
   constructor(
@@ -48,10 +74,18 @@ export class BlobStore implements BlobSource {
     this.pin?.(hash);
     // A damaged copy is replaced, or it would fail every later run on the same file.
     if (!holds(file, chunks)) writeAtomically(file, chunks);
+    if (chunks.length === 1 && unshared.delete(chunks[0]!))
+      this.#justStored.set(hash, new WeakRef(chunks[0]!));
     return hash;
   }
 
   get(hash: string): Uint8Array {
+    const held = this.#justStored.get(hash)?.deref();
+    this.#justStored.delete(hash);
+    return held ?? this.#read(hash);
+  }
+
+  #read(hash: string): Uint8Array {
     const file = this.fileOf(hash);
     let bytes: Uint8Array;
     try {

@@ -1,13 +1,28 @@
-import { damaged } from '../../adapters/store/blobs.ts';
+import { damaged, type BlobSource } from '../../adapters/store/blobs.ts';
 import { isUnfinished, type RunOutcome } from '../../core/contracts/run.ts';
 import { blobsOf, type RunRecord } from '../record/open.ts';
 import { finding } from './finding.ts';
 
-/** Opening a record checks its chain. This checks the blobs, whether or not a replay would read them. */
-export function checkBlobs({ journal, blobs, file }: RunRecord): void {
-  const sizes = new Map(blobsOf(journal).map((hash) => [hash, blobs.get(hash).length]));
-  const input = journal.start.request.inputs.find(({ hash, bytes }) => sizes.get(hash) !== bytes);
+/**
+ * Opening a record checks its chain. This checks the blobs, whether or not a replay would read them, and
+ * gives a source that hands each input on once without reading it again.
+ */
+export function checkBlobs({ journal, blobs, file }: RunRecord): BlobSource {
+  const { inputs } = journal.start.request;
+  const checked = new Map<string, Uint8Array>();
+  for (const hash of blobsOf(journal)) {
+    const bytes = blobs.get(hash);
+    if (inputs.some((input) => input.hash === hash)) checked.set(hash, bytes);
+  }
+  const input = inputs.find(({ hash, bytes }) => checked.get(hash)?.length !== bytes);
   if (input) throw damaged(`The input "${input.name}" is not of its recorded size.`, { file, line: 1 });
+  return {
+    get(hash) {
+      const bytes = checked.get(hash) ?? blobs.get(hash);
+      checked.delete(hash);
+      return bytes;
+    },
+  };
 }
 
 export function finalOutcome({ journal, outcome, file }: RunRecord): RunOutcome {

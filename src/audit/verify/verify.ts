@@ -60,12 +60,12 @@ async function checkRun(
   named: Named,
   notes: Map<string, string[]>,
 ): Promise<RunOutcome> {
-  checkBlobs(record);
+  const blobs = checkBlobs(record);
   const recorded = finalOutcome(record);
   const turns = record.journal.start.request.conversation?.turns ?? [];
   checkCarriedPaths(turns);
 
-  const replay = await replayOf(record, auditor, named);
+  const replay = await replayOf({ ...record, blobs }, auditor, named);
   const { compare } = replay;
   const fresh = await conductAgain(replay);
   checkSkills(replay, fresh.steps);
