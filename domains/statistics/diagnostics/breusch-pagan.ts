@@ -14,7 +14,8 @@ export function breuschPagan(
   const n = residuals.length;
   const variance = sumOfSquares(residuals) / n;
   if (variance === 0) return null;
-  const response = residuals.map((residual) => (residual * residual) / variance);
+  const response = new Float64Array(n);
+  for (let row = 0; row < n; row++) response[row] = (residuals[row]! * residuals[row]!) / variance;
   const { explained, unexplained, dfModel } = leastSquares({ ...design, intercept: true, response });
   const total = explained + unexplained;
   if (dfModel === 0 || Math.sqrt(total / n) < ROUNDING) return null;

@@ -1,5 +1,6 @@
 import { productError } from 'heddle/table';
 import { sumError, wide, type Wide } from '../precision/double-double.ts';
+import { READ_ROWS, stripsOf, type Strip } from './strips.ts';
 import type { RowReader } from './row-reader.ts';
 
 const MIN_BLOCK_ROWS = 128;
@@ -8,6 +9,14 @@ const MIN_BLOCK_ROWS = 128;
 interface Sums {
   highs: Float64Array;
   lows: Float64Array;
+}
+
+/** Some of a strip's rows, and the square matrix that takes their plain sums. */
+interface Span {
+  from: number;
+  to: number;
+  block: Float64Array;
+  width: number;
 }
 
 /** The lower triangle of [X y]'[X y], in one pass over the rows. */
@@ -23,24 +32,34 @@ export function crossProducts(reader: RowReader): Wide[][] {
 
 /** Plain sums over short blocks, added up without loss, so the error does not grow with the rows. */
 function addBlocks(reader: RowReader, sums: Sums): void {
-  const { rowCount, width, columns } = reader;
+  const { width, terms } = reader;
   const block = new Float64Array(width * width);
-  const blockRows = Math.max(MIN_BLOCK_ROWS, Math.ceil((width / columns.length) ** 2));
-  for (let start = 0; start < rowCount; start += blockRows) {
-    sumBlock(reader, start, Math.min(rowCount, start + blockRows), block.fill(0));
-    for (let at = 0; at < block.length; at++) if (block[at] !== 0) addTo(sums, at, block[at]!, 0);
+  const blockRows = Math.max(MIN_BLOCK_ROWS, Math.ceil((width / terms.length) ** 2));
+  for (const { strips } of stripsOf(reader, blockRows * Math.ceil(READ_ROWS / blockRows))) {
+    const { length } = strips[0]!.values;
+    for (let from = 0; from < length; from += blockRows) {
+      const span = { from, to: Math.min(length, from + blockRows), block: block.fill(0), width };
+      for (let i = 0; i < strips.length; i++)
+        for (let j = 0; j <= i; j++) sumProducts(strips[i]!, strips[j]!, span);
+      for (let at = 0; at < block.length; at++) if (block[at] !== 0) addTo(sums, at, block[at]!, 0);
+    }
   }
 }
 
-function sumBlock(reader: RowReader, start: number, end: number, block: Float64Array): void {
-  const { width, columns, highs } = reader;
-  for (let row = start; row < end; row++) {
-    const count = reader.read(row);
-    for (let i = 0; i < count; i++) {
-      const offset = columns[i]! * width;
-      const value = highs[i]!;
-      for (let j = 0; j <= i; j++) block[offset + columns[j]!]! += value * highs[j]!;
-    }
+function sumProducts(left: Strip, right: Strip, { from, to, block, width }: Span): void {
+  const corner = left.start * width + right.start;
+  const { values: lefts, columnOf: downs } = left;
+  const { values: rights, columnOf: acrosses } = right;
+  if (!downs && !acrosses) {
+    let total = 0;
+    for (let row = from; row < to; row++) total += lefts[row]! * rights[row]!;
+    block[corner] = total;
+    return;
+  }
+  for (let row = from; row < to; row++) {
+    const down = downs ? downs[row]! : 0;
+    const across = acrosses ? acrosses[row]! : 0;
+    if (down >= 0 && across >= 0) block[corner + down * width + across]! += lefts[row]! * rights[row]!;
   }
 }
 

@@ -20,8 +20,8 @@ export class RowReader {
   readonly highs: Float64Array;
   readonly lows: Float64Array;
 
-  private readonly terms: (Term & { start: number })[] = [];
-  private readonly weights: Float64Array | undefined;
+  readonly terms: (Term & { start: number })[] = [];
+  readonly weights: Float64Array | undefined;
 
   constructor(design: Design, precision: Precision) {
     this.rowCount = design.response.length;
@@ -91,7 +91,9 @@ function productAt(multiplicands: readonly Float64Array[], row: number): number 
 
 function roughMean(multiplicands: readonly Float64Array[], rowCount: number): number {
   const origin = productAt(multiplicands, 0);
+  const only = multiplicands.length === 1 ? multiplicands[0] : undefined;
   let total = 0;
-  for (let row = 0; row < rowCount; row++) total += productAt(multiplicands, row) - origin;
+  for (let row = 0; row < rowCount; row++)
+    total += (only ? only[row]! : productAt(multiplicands, row)) - origin;
   return origin + total / rowCount;
 }

@@ -5,13 +5,15 @@ import { listed, quoted } from '../report/words.ts';
 /** The named columns, on the rows where none of them is missing. There is at least one such row. */
 export function completeRows(data: Table, names: readonly string[]): Table {
   const columns = [...new Set(names)].map((name) => columnNamed(data, name));
+  const named = { rowCount: data.rowCount, columns };
   const incomplete = new Uint8Array(data.rowCount);
   const empty = columns.filter((column) => markMissing(column, incomplete) === data.rowCount);
-  const rows = rowsWhere(data.rowCount, (row) => !incomplete[row]);
-
-  if (rows.length === 0) throw noRows(empty, columns);
-  const named = { rowCount: data.rowCount, columns };
-  return rows.length === data.rowCount ? named : takeRows(named, rows);
+  if (!incomplete.includes(0)) throw noRows(empty, columns);
+  if (!incomplete.includes(1)) return named;
+  return takeRows(
+    named,
+    rowsWhere(data.rowCount, (row) => !incomplete[row]),
+  );
 }
 
 /** The rows at these positions, in this order. */
@@ -29,8 +31,9 @@ export function rowsWhere(rowCount: number, passes: (row: number) => boolean): I
 
 function markMissing(column: Column, incomplete: Uint8Array): number {
   let missing = 0;
+  const [codes, values] = column.type === 'text' ? [column.codes] : [undefined, column.values];
   for (let row = 0; row < incomplete.length; row++) {
-    if (column.type === 'text' ? column.codes[row]! >= 0 : !Number.isNaN(column.values[row])) continue;
+    if (codes ? codes[row]! >= 0 : !Number.isNaN(values[row])) continue;
     incomplete[row] = 1;
     missing++;
   }

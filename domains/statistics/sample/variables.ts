@@ -1,8 +1,9 @@
 import { FabricError } from 'heddle';
-import { columnNamed, factorOf, numericColumn, type Table } from 'heddle/table';
+import { columnNamed, factorOf, type Table } from 'heddle/table';
 import { isConstant } from '../descriptive/center.ts';
 import { isWorkable, largestMagnitude } from '../precision/scale.ts';
 import { quoted } from '../report/words.ts';
+import { numbersOf } from './columns.ts';
 
 export interface Grouping {
   readonly name: string;
@@ -13,7 +14,7 @@ export interface Grouping {
 
 /** A number column of complete rows that has something to explain. */
 export function responseOf(sample: Table, name: string): Float64Array {
-  const { values } = numericColumn(sample, name);
+  const values = numbersOf(sample, name);
   checkScale(name, [values], 'response');
   if (!isConstant(values)) return values;
   throw FabricError.of('data', {

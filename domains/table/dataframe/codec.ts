@@ -1,5 +1,5 @@
 import { FabricError } from 'heddle';
-import { formerTexts, usedCodes } from '../frame/factor.ts';
+import { formerTexts, positionsOf, translate, usedCodes } from '../frame/factor.ts';
 import type { Column, Table, TextColumn, ValueColumn } from '../frame/table.ts';
 
 // A header, then each column: little-endian doubles, or a dictionary and 32-bit codes. The header
@@ -8,6 +8,8 @@ const FORMAT = 1;
 /** In batches, since one string could not hold a large dictionary. */
 const BATCH = 4096;
 const NAN_HIGH_BITS = 0x7ff80000;
+const SIGN_BIT = 1 << 31;
+const IS_LITTLE_ENDIAN = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
 
 interface Header {
   format: number;
@@ -41,6 +43,7 @@ function* encodeJson(value: unknown): Iterable<Uint8Array> {
 }
 
 function encodeValues({ values }: ValueColumn): Uint8Array {
+  if (IS_LITTLE_ENDIAN && isCanonical(values)) return bytesOf(values);
   const view = new DataView(new ArrayBuffer(values.length * 8));
   for (let row = 0; row < values.length; row++) {
     if (Number.isNaN(values[row])) view.setUint32(row * 8 + 4, NAN_HIGH_BITS, true);
@@ -49,19 +52,43 @@ function encodeValues({ values }: ValueColumn): Uint8Array {
   return new Uint8Array(view.buffer);
 }
 
+/** Whether there is no -0, and each NaN has the bits that it would be written with. */
+function isCanonical(values: Float64Array): boolean {
+  const halves = new Int32Array(values.buffer, values.byteOffset, values.length * 2);
+  for (let row = 0; row < values.length; row++) {
+    const low = halves[2 * row];
+    const high = halves[2 * row + 1];
+    const isOdd = Number.isNaN(values[row])
+      ? high !== NAN_HIGH_BITS || low !== 0
+      : high === SIGN_BIT && low === 0;
+    if (isOdd) return false;
+  }
+  return true;
+}
+
 function* encodeTexts(column: TextColumn): Iterable<Uint8Array> {
   const { codes, dictionary } = column;
   const used = usedCodes(column);
-  const texts = used.map((code) => dictionary[code]!).concat(formerTexts(column));
+  // As a reader leaves it: every entry is used, and in the order of the rows.
+  const isInOrder = used.length === dictionary.length && used.every((code, position) => code === position);
+  const texts = isInOrder
+    ? dictionary
+    : Array.from(used, (code) => dictionary[code]!).concat(formerTexts(column));
   // A short batch, even an empty one, ends the dictionary.
   for (let start = 0; start <= texts.length; start += BATCH)
     yield* encodeJson(texts.slice(start, start + BATCH));
-  const positions = new Int32Array(dictionary.length);
-  used.forEach((code, position) => (positions[code] = position));
-  const view = new DataView(new ArrayBuffer(codes.length * 4));
-  for (let row = 0; row < codes.length; row++)
-    view.setInt32(row * 4, codes[row]! < 0 ? -1 : positions[codes[row]!]!, true);
-  yield new Uint8Array(view.buffer);
+  yield encodeCodes(isInOrder ? codes : translate(codes, positionsOf(used, dictionary.length)));
+}
+
+function encodeCodes(codes: Int32Array): Uint8Array {
+  if (IS_LITTLE_ENDIAN) return bytesOf(codes);
+  const view = new DataView(new ArrayBuffer(codes.byteLength));
+  codes.forEach((code, row) => view.setInt32(row * 4, code, true));
+  return bytesOf(view);
+}
+
+function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
 export function decodeTable(bytes: Uint8Array): Table {

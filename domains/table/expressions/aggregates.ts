@@ -86,7 +86,8 @@ function reduceGroups(reducer: Reducer, args: readonly Term[], extent: Extent, c
   const [firstAt, secondAt] = [args[0]!.at, args[1]?.at];
   return Array.from({ length: groups.count }, (_, group) => {
     const rows = groups.rowsOf(group);
-    const values: Present[] = [];
+    const values = new Array<Present>(rows.length);
+    let count = 0;
     const seconds: Present[] = [];
     for (let index = 0; index < rows.length; index++) {
       const row = rows[index]!;
@@ -96,10 +97,11 @@ function reduceGroups(reducer: Reducer, args: readonly Term[], extent: Extent, c
         if (args.some(({ omits }) => omits?.(row))) used[row] = OMITTED;
         continue;
       }
-      values.push(value);
+      values[count++] = value;
       if (second !== undefined) seconds.push(second);
       used[row] = 1;
     }
+    values.length = count;
     return reduce(reducer, values, seconds, call);
   });
 }

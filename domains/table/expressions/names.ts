@@ -119,7 +119,7 @@ function unknownText(column: TextColumn, text: string): Problem | undefined {
   const code = column.dictionary.indexOf(text);
   const former = formerTexts(column);
   if ((code >= 0 && column.codes.includes(code)) || former.includes(text)) return undefined;
-  const searched = usedCodes(column).slice(0, MAX_SEARCHED);
+  const searched = Array.from(usedCodes(column).subarray(0, MAX_SEARCHED));
   const texts = [...searched.map((used) => column.dictionary[used]!), ...former].sort(byCodePoint);
   if (texts.length === 0) return undefined;
   // Only a category is listed. Any other text is a raw cell, shown only if it was all but spelt out.

@@ -40,7 +40,7 @@ export async function prepareRows(
   };
   const keys = groupKeys(by, setting);
   refuseProblems([...keys.flatMap((key) => key.problems), ...checkOrder(orderBy, table.columns)]);
-  const groups = await groupBy(keyColumns(keys, setting), table.rowCount);
+  const groups = groupBy(keyColumns(keys, setting), table.rowCount);
   let order: Order | undefined;
   const windows = { ordered: orderBy.length > 0, order: () => (order ??= orderOf(table, orderBy, groups)) };
   return { setting: { ...setting, groups, windows }, warnings: keyWarnings(keys) };

@@ -13,17 +13,40 @@ export function factorOf(column: Column): Factor {
   return column.type === 'text' ? textFactor(column) : valueFactor(column);
 }
 
-/** The dictionary's entries that some row holds. */
-export function usedCodes({ codes, dictionary }: TextColumn): number[] {
+/** The dictionary's entries that some row holds, in the order of their first rows. */
+export function usedCodes({ codes, dictionary }: TextColumn): Int32Array {
   const seen = new Uint8Array(dictionary.length);
-  const used: number[] = [];
-  for (let row = 0; row < codes.length; row++) {
+  const used = new Int32Array(dictionary.length);
+  let count = 0;
+  for (let row = 0; row < codes.length && count < used.length; row++) {
     const code = codes[row]!;
     if (code < 0 || seen[code]) continue;
     seen[code] = 1;
-    used.push(code);
+    used[count++] = code;
   }
-  return used;
+  return used.subarray(0, count);
+}
+
+/** Each code's entry in `into`, or -1 if it has none. A loop, since a typed array's own `map` is several times slower. */
+export function translate(codes: Int32Array, into: Int32Array): Int32Array {
+  const translated = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++)
+    translated[row] = codes[row]! < 0 ? -1 : (into[codes[row]!] ?? -1);
+  return translated;
+}
+
+/** For each code below `count`, where it is in `order`. */
+export function positionsOf(order: ArrayLike<number>, count: number): Int32Array {
+  const positions = new Int32Array(count);
+  for (let position = 0; position < order.length; position++) positions[order[position]!] = position;
+  return positions;
+}
+
+/** How many rows hold each of a dictionary's entries. */
+export function countCodes({ codes, dictionary }: Pick<TextColumn, 'codes' | 'dictionary'>): Int32Array {
+  const counts = new Int32Array(dictionary.length);
+  for (let row = 0; row < codes.length; row++) if (codes[row]! >= 0) counts[codes[row]!]!++;
+  return counts;
 }
 
 /** Unlike `<`, which compares UTF-16 units, this puts an emoji after every other character. */
@@ -44,14 +67,12 @@ function byLowerBound(left: string, right: string): number {
 
 function textFactor(column: TextColumn): Factor {
   const { dictionary } = column;
-  const used = usedCodes(column);
+  const used = Array.from(usedCodes(column));
   const order = used.every((code) => INTERVAL.test(dictionary[code]!)) ? byLowerBound : byCodePoint;
   used.sort((a, b) => order(dictionary[a]!, dictionary[b]!));
-  const ranks = new Int32Array(dictionary.length);
-  used.forEach((code, rank) => (ranks[code] = rank));
   return {
     levels: used.map((code) => dictionary[code]!),
-    codes: column.codes.map((code) => (code < 0 ? -1 : ranks[code]!)),
+    codes: translate(column.codes, positionsOf(used, dictionary.length)),
   };
 }
 

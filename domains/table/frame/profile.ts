@@ -1,6 +1,7 @@
 import type { ColumnProfile, Profile } from 'heddle';
 import { isoDate, jsonOf } from './cells.ts';
-import { byCodePoint, usedCodes } from './factor.ts';
+import { byCodePoint, countCodes, usedCodes } from './factor.ts';
+import { sum } from './moments.ts';
 import type { Column, Table, TextColumn, ValueColumn } from './table.ts';
 
 /** Beyond this many, a number or date column's distinct values are not counted. */
@@ -36,20 +37,8 @@ function repeats(distinct: number, present: number): boolean {
 }
 
 function profileValues({ name, type, values }: ValueColumn): ColumnProfile {
-  const seen = new Set<number>();
-  let missing = 0;
-  let min = Infinity;
-  let max = -Infinity;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row]!;
-    if (Number.isNaN(value)) {
-      missing++;
-      continue;
-    }
-    if (value < min) min = value;
-    if (value > max) max = value;
-    if (seen.size <= MAX_COUNTED) seen.add(value);
-  }
+  const { missing, min, max } = extentOf(values);
+  const seen = distinctValues(values);
   const profile: ColumnProfile = { name, type, missing };
   if (seen.size <= MAX_COUNTED) profile.distinct = seen.size;
   if (seen.size > 0 && type === 'number') Object.assign(profile, { min: min + 0, max: max + 0 });
@@ -59,18 +48,36 @@ function profileValues({ name, type, values }: ValueColumn): ColumnProfile {
   return profile;
 }
 
+function extentOf(values: Float64Array): { missing: number; min: number; max: number } {
+  const extent = { missing: 0, min: Infinity, max: -Infinity };
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row]!;
+    if (Number.isNaN(value)) extent.missing++;
+    if (value < extent.min) extent.min = value;
+    if (value > extent.max) extent.max = value;
+  }
+  return extent;
+}
+
+/** Stops at one more than `MAX_COUNTED`. */
+function distinctValues(values: Float64Array): Set<number> {
+  const seen = new Set<number>();
+  for (let row = 0; row < values.length && seen.size <= MAX_COUNTED; row++)
+    if (!Number.isNaN(values[row])) seen.add(values[row]!);
+  return seen;
+}
+
 function profileText(column: TextColumn): ColumnProfile {
   const { name, codes, dictionary, stray } = column;
   const used = usedCodes(column);
-  const sample = used.slice(0, SHAPE_SAMPLE).map((code) => dictionary[code]!);
-  let missing = 0;
-  for (let row = 0; row < codes.length; row++) if (codes[row]! < 0) missing++;
+  const sample = Array.from(used.subarray(0, SHAPE_SAMPLE), (code) => dictionary[code]!);
+  const counts = countCodes(column);
   return {
     name,
     type: 'text',
-    missing,
+    missing: codes.length - sum(counts),
     distinct: used.length,
-    ...(used.length <= MAX_TEXT_LEVELS && isCategory(column)
+    ...(used.length <= MAX_TEXT_LEVELS && areLabels(column, counts)
       ? { levels: sample.sort(byCodePoint) }
       : used.length > 0 && { shape: commonShape(sample) }),
     ...(stray && { stray }),
@@ -81,11 +88,13 @@ function profileText(column: TextColumn): ColumnProfile {
  * Whether a column's texts are labels, which a model may be shown, rather than ids or free text.
  * Among at most `few` distinct texts, one repeat is enough.
  */
-export function isCategory({ codes, dictionary, stray }: TextColumn, few = 0): boolean {
-  const counts = new Int32Array(dictionary.length);
-  for (let row = 0; row < codes.length; row++) if (codes[row]! >= 0) counts[codes[row]!]!++;
+export function isCategory(column: TextColumn, few = 0): boolean {
+  return areLabels(column, countCodes(column), few);
+}
+
+function areLabels({ dictionary, stray }: TextColumn, counts: Int32Array, few = 0): boolean {
   const used = counts.filter((count) => count > 0);
-  const present = used.reduce((total, count) => total + count, 0);
+  const present = sum(used);
   // A sentence that occurs once, or a lone text among numbers, is somebody's remark.
   const isRemark = (text: string): boolean =>
     text.split(/\s+/).length > MAX_LONE_WORDS || (stray !== undefined && /\p{L}{4}/u.test(text));

@@ -4,7 +4,7 @@ import type { Groups } from '../frame/groups.ts';
 import { takeRows } from '../frame/rows.ts';
 import type { Column, Table } from '../frame/table.ts';
 
-export function indices(count: number, at: (index: number) => number = (index) => index): Int32Array {
+export function indices(count: number, at: (index: number) => number): Int32Array {
   const rows = new Int32Array(count);
   for (let index = 0; index < count; index++) rows[index] = at(index);
   return rows;
@@ -35,7 +35,9 @@ export function presentAt(values: Float64Array, rows: Int32Array): Float64Array 
 /** Numbers that are ordered as the column's cells are, with NaN for missing. */
 export function sortKeyOf(column: Column): Float64Array {
   if (column.type !== 'text') return column.values;
-  return new Float64Array(factorOf(column).codes).map((code) => (code < 0 ? NaN : code));
+  const key = new Float64Array(factorOf(column).codes);
+  for (let row = 0; row < key.length; row++) if (key[row]! < 0) key[row] = NaN;
+  return key;
 }
 
 /** A stable order, with missing values last in either direction. */

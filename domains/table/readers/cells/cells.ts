@@ -1,3 +1,4 @@
+import { translate } from '../../frame/factor.ts';
 import type { DecimalMark } from './number-text.ts';
 
 /** A column's cells as they were written: each row is a position in `dictionary`, or -1 if empty. */
@@ -18,8 +19,8 @@ export type Cells = Texts | Values;
 
 /** Rewrites every entry, merging those that become equal. Undefined empties a cell. */
 export function recode(texts: Texts, change: (text: string) => string | undefined): Texts {
+  if (texts.dictionary.every((text) => change(text) === text)) return texts;
   const changed = texts.dictionary.map(change);
-  if (changed.every((text, code) => text === texts.dictionary[code])) return texts;
   const mayMerge = changed.some((text, code) => text !== undefined && text !== texts.dictionary[code]);
   const known = new Map<string, number>();
   const dictionary: string[] = [];
@@ -29,7 +30,7 @@ export function recode(texts: Texts, change: (text: string) => string | undefine
     if (mayMerge) known.set(text, code);
     return code;
   });
-  return { codes: texts.codes.map((code) => (code < 0 ? code : moved[code]!)), dictionary };
+  return { codes: translate(texts.codes, moved), dictionary };
 }
 
 /** One value a row, from one value an entry. */

@@ -1,3 +1,4 @@
+import { countCodes } from '../../frame/factor.ts';
 import type { Texts } from './cells.ts';
 
 /** A column's distinct cells, parsed. */
@@ -17,13 +18,12 @@ export function parseEntries<Parsed>(
   parse: (text: string) => Parsed | undefined,
   isMissing: (text: string) => boolean,
 ): Entries<Parsed> | undefined {
-  const counts = new Int32Array(texts.dictionary.length);
+  const counts = countCodes(texts);
   const { codes } = texts;
-  for (let row = 0; row < codes.length; row++) if (codes[row]! >= 0) counts[codes[row]!]!++;
-
   const entries: Entries<Parsed> = { texts, parsed: [], failed: [] };
   let [good, bad] = [0, 0];
-  for (const [code, text] of texts.dictionary.entries()) {
+  for (let code = 0; code < counts.length; code++) {
+    const text = texts.dictionary[code]!;
     const parsed = parse(text);
     entries.parsed.push(parsed);
     if (parsed !== undefined) good += counts[code]!;

@@ -1,5 +1,6 @@
 /** What programs write for no value. They are case-sensitive, since Nan and Null are also names. */
 const PLAIN = new Set(['NA', 'NaN', 'nan', 'N/A', 'n/a', '#N/A', '<NA>', 'NULL', 'null', 'NaT', '\\N']);
+const LONGEST_PLAIN = Math.max(...Array.from(PLAIN, (text) => text.length));
 
 /** What people and spreadsheets write. Among texts, any of these could be meant as it stands. */
 const LOOSE =
@@ -8,12 +9,12 @@ const LOOSE =
 const REGION = /^(?:EU|EMEA|APAC|APJ|LATAM|ANZ|MENA)$/;
 
 export function isPlainlyMissing(text: string): boolean {
-  return PLAIN.has(text);
+  return text.length <= LONGEST_PLAIN && PLAIN.has(text);
 }
 
 /** Whether a cell among numbers, dates or booleans says that there is no value. */
 export function isMissingValue(text: string): boolean {
-  return PLAIN.has(text) || LOOSE.test(text);
+  return isPlainlyMissing(text) || LOOSE.test(text);
 }
 
 /** Whether `NA` is at home among these texts, as Namibia or North America. */

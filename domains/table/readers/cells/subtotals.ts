@@ -41,8 +41,8 @@ function labelledRows({ columns }: Table): number[] {
   const rows = new Set<number>();
   for (const column of columns) {
     if (column.type !== 'text') continue;
+    if (!column.dictionary.some(mayNameTotal)) continue;
     const isLabel = column.dictionary.map(mayNameTotal);
-    if (!isLabel.includes(true)) continue;
     for (const [row, code] of column.codes.entries()) if (isLabel[code]) rows.add(row);
   }
   return [...rows].sort((a, b) => a - b);

@@ -99,10 +99,10 @@ export function typeColumns(
 
 function draft(name: string, cells: Cells, options: CellOptions): Draft {
   if ('values' in cells) return { kind: 'plain', ...cells };
-  const markers = new Set(['', ...(options.missing ?? [])]);
+  const markers = options.missing && new Set(options.missing);
   const texts = recode(cells, (cell) => {
     const text = tidy(cell);
-    return markers.has(text) ? undefined : text;
+    return text === '' || markers?.has(text) ? undefined : text;
   });
   if (options.text?.includes(name) || texts.codes.length === 0) return { kind: 'text', texts };
   if (texts.dictionary.every((text) => !options.missing && isPlainlyMissing(text))) {

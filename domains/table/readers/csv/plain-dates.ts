@@ -38,7 +38,9 @@ export class PlainDateCollector {
 
   private day(at: number): number {
     if (this.bytes[at + 4] !== MINUS || this.bytes[at + 7] !== MINUS) return NaN;
-    const [year, month, day] = [this.digits(at, 4), this.digits(at + 5, 2), this.digits(at + 8, 2)];
+    const year = this.digits(at, 4);
+    const month = this.digits(at + 5, 2);
+    const day = this.digits(at + 8, 2);
     return year < 0 || month < 0 ? NaN : startOfDay(year, month, day);
   }
 

@@ -1,10 +1,12 @@
-import type { Buffer } from 'node:buffer';
+import { Buffer, isAscii } from 'node:buffer';
 import { recode, type Texts } from '../cells/cells.ts';
 import { doubled, unescape, viewOf, type Source } from './scanner.ts';
 
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
-/** An entry is its start, its end and its hash. */
-const ENTRY = 3;
+/** Entries are decoded this many at a time. */
+const BATCH = 1024;
+/** Beyond this length, a call to decode an entry costs less than copying it. */
+const SHORT_BYTES = 64;
 
 /** Codes a column's cells by their bytes, so that each distinct one is decoded once. */
 export class TextCollector {
@@ -12,10 +14,11 @@ export class TextCollector {
   private readonly view: DataView;
   private readonly quote: string;
   private readonly codes: Int32Array;
-  private entries = new Uint32Array(4 * ENTRY);
+  /** Each entry's start and end. */
+  private entries = new Uint32Array(8);
   private size = 0;
-  /** Open addressing: a code plus one, or 0 if free. */
-  private slots = new Int32Array(8);
+  /** Open addressing: a code plus one, or 0 if free, and beside it the entry's hash. */
+  private slots = new Int32Array(16);
 
   constructor(source: Source, rowCount: number) {
     this.bytes = source.utf8;
@@ -29,32 +32,36 @@ export class TextCollector {
   }
 
   finish(): Texts {
-    const { bytes, entries } = this;
-    const dictionary = Array.from({ length: this.size }, (_, code) =>
-      bytes.toString('utf8', entries[code * ENTRY], entries[code * ENTRY + 1]),
-    );
+    const dictionary = new Array<string>(this.size);
+    for (let first = 0; first < this.size; first += BATCH) {
+      const bounds = this.entries.subarray(2 * first, 2 * Math.min(this.size, first + BATCH));
+      const texts = decodeShortAscii(this.bytes, bounds);
+      for (let at = 0; at < bounds.length; at += 2)
+        dictionary[first + at / 2] =
+          texts?.[at / 2] ?? this.bytes.toString('utf8', bounds[at], bounds[at + 1]);
+    }
     return recode({ codes: this.codes, dictionary }, (field) => unescape(field, this.quote));
   }
 
   private codeOf(start: number, end: number): number {
-    const { view, slots, entries } = this;
+    const { view, slots } = this;
     let hash = end - start;
     let at = start;
     for (; at + 4 <= end; at += 4) hash = mix(hash ^ view.getInt32(at, true));
     for (; at < end; at++) hash = mix(hash ^ view.getUint8(at));
     hash &= 0x3fffffff;
-    const mask = slots.length - 1;
-    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
+    const mask = slots.length - 2;
+    for (let slot = hash & mask; ; slot = (slot + 2) & mask) {
       const code = slots[slot]! - 1;
       if (code < 0) return this.insert(slot, start, end, hash);
-      if (entries[code * ENTRY + 2] === hash && this.holds(code, start, end)) return code;
+      if (slots[slot + 1] === hash && this.holds(code, start, end)) return code;
     }
   }
 
   private holds(code: number, start: number, end: number): boolean {
     const { view, entries } = this;
-    let other = entries[code * ENTRY]!;
-    if (entries[code * ENTRY + 1]! - other !== end - start) return false;
+    let other = entries[2 * code]!;
+    if (entries[2 * code + 1]! - other !== end - start) return false;
     let at = start;
     for (; at + 4 <= end; at += 4, other += 4)
       if (view.getInt32(at, true) !== view.getInt32(other, true)) return false;
@@ -64,24 +71,44 @@ export class TextCollector {
 
   private insert(slot: number, start: number, end: number, hash: number): number {
     const code = this.size++;
-    if (code * ENTRY === this.entries.length) this.entries = doubled(this.entries);
-    this.entries[code * ENTRY] = start;
-    this.entries[code * ENTRY + 1] = end;
-    this.entries[code * ENTRY + 2] = hash;
+    if (2 * code === this.entries.length) this.entries = doubled(this.entries);
+    this.entries[2 * code] = start;
+    this.entries[2 * code + 1] = end;
     this.slots[slot] = code + 1;
-    if (this.size * 2 > this.slots.length) this.rehash();
+    this.slots[slot + 1] = hash;
+    if (this.size * 4 > this.slots.length) this.rehash();
     return code;
   }
 
   private rehash(): void {
-    const slots = (this.slots = new Int32Array(this.slots.length * 2));
-    const mask = slots.length - 1;
-    for (let code = 0; code < this.size; code++) {
-      let slot = this.entries[code * ENTRY + 2]! & mask;
-      while (slots[slot] !== 0) slot = (slot + 1) & mask;
-      slots[slot] = code + 1;
+    const old = this.slots;
+    const slots = (this.slots = new Int32Array(old.length * 2));
+    const mask = slots.length - 2;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from] === 0) continue;
+      let slot = old[from + 1]! & mask;
+      while (slots[slot] !== 0) slot = (slot + 2) & mask;
+      slots[slot] = old[from]!;
+      slots[slot + 1] = old[from + 1]!;
     }
   }
+}
+
+/** Decodes many entries with one call, since a call for each is most of the cost of a column of ids. */
+function decodeShortAscii(bytes: Buffer, bounds: Uint32Array): string[] | undefined {
+  const joined = Buffer.allocUnsafe((bounds.length / 2) * SHORT_BYTES);
+  let length = 0;
+  for (let entry = 0; entry < bounds.length; entry += 2) {
+    const end = bounds[entry + 1]!;
+    if (length + end - bounds[entry]! > joined.length) return undefined;
+    for (let at = bounds[entry]!; at < end; at++) joined[length++] = bytes[at]!;
+  }
+  if (!isAscii(joined.subarray(0, length))) return undefined;
+  const text = joined.toString('latin1', 0, length);
+  const texts: string[] = [];
+  for (let entry = 0, at = 0; entry < bounds.length; entry += 2)
+    texts.push(text.slice(at, (at += bounds[entry + 1]! - bounds[entry]!)));
+  return texts;
 }
 
 function mix(hash: number): number {

@@ -21,14 +21,14 @@ const aggregate: Component<'aggregate'> = async ({ params, inputs, context }) =>
   const keys = groupKeys(by, setting);
   const keyProblems = [...checkKeys(keys, Object.keys(params.measures))];
   const columns = keyProblems.length > 0 ? [] : keyColumns(keys, setting);
-  const groups = await groupBy(columns, input.rowCount);
+  const groups = groupBy(columns, input.rowCount);
   const measures = new FormulaSet('measures', params.measures, { ...setting, by, groups });
   refuseProblems([...keyProblems, ...measures.problems()]);
 
   const computed = measures.compute();
   const leaders = leadingRows(groups);
   const labels = columns.map((column) => takeRows(column, leaders));
-  const skipped = skippedRows(measures, input.rowCount);
+  const skipped = skippedRows(measures);
   const { warnings, ...fields } = tabulate(labels, computed.columns, groups.count);
   const ofKeys = [...keyWarnings(keys), ...periodWarnings(columns, input)];
   return {

@@ -92,7 +92,7 @@ async function fillColumns(
 
 /** A row with no place in the order neither gives nor takes a value. */
 async function orderedGroups(data: Table, { by, order_by }: Params): Promise<Int32Array[]> {
-  const groups = [...rowsByGroup(await groupBy(columnsNamed(data, by), data.rowCount))];
+  const groups = [...rowsByGroup(groupBy(columnsNamed(data, by), data.rowCount))];
   if (!order_by) return groups;
   const keys = columnsNamed(data, order_by).map(sortKeyOf);
   return groups.map((rows) =>

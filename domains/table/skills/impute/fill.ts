@@ -1,9 +1,10 @@
 import { isMissingAt } from '../../frame/cells.ts';
 import { factorOf } from '../../frame/factor.ts';
 import { mean, quantile } from '../../frame/moments.ts';
+import { allRows } from '../../frame/order.ts';
 import { takeRows } from '../../frame/rows.ts';
 import type { Column, ValueColumn } from '../../frame/table.ts';
-import { indices, presentAt } from '../../verbs/rows.ts';
+import { presentAt } from '../../verbs/rows.ts';
 import type { Params } from './outline.ts';
 
 interface Filled {
@@ -54,7 +55,7 @@ function withConstant(column: Column, value: number | string | boolean): Column 
 }
 
 function carriedForward(column: Column, groups: readonly Int32Array[], rowCount: number): Column {
-  const sources = indices(rowCount);
+  const sources = allRows(rowCount);
   for (const rows of groups) {
     let latest = -1;
     for (const row of rows) {
@@ -67,7 +68,7 @@ function carriedForward(column: Column, groups: readonly Int32Array[], rowCount:
 
 function withMode(column: Column, groups: readonly Int32Array[], rowCount: number): Filled {
   const { codes } = factorOf(column);
-  const sources = indices(rowCount);
+  const sources = allRows(rowCount);
   let tied = false;
   for (const rows of groups) {
     const gaps = rows.filter((row) => codes[row]! < 0);

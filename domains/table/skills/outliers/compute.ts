@@ -39,10 +39,10 @@ const outline: Outline<Params> = {
   late: ['threshold'],
 };
 
-const outliers: Component<'outliers'> = async ({ params, inputs: { data } }) => {
+const outliers: Component<'outliers'> = ({ params, inputs: { data } }) => {
   enforce(outline, params, data);
   const keys = columnsNamed(data, params.by);
-  const groups = await groupBy(keys, data.rowCount);
+  const groups = groupBy(keys, data.rowCount);
   const screens = (columnsNamed(data, params.columns) as ValueColumn[]).map((column) =>
     screen(column, groups, params),
   );

@@ -30,7 +30,7 @@ const outline: Outline<Params> = {
   late: ['fill'],
 };
 
-const pivotWider: Component<'pivot_wider'> = async ({ params, inputs: { data } }) => {
+const pivotWider: Component<'pivot_wider'> = ({ params, inputs: { data } }) => {
   enforce(outline, params, data);
   const keys = columnsNamed(data, keysOf(params, data));
   const names = levelsWithMissing(columnNamed(data, params.names_from));
@@ -43,7 +43,7 @@ const pivotWider: Component<'pivot_wider'> = async ({ params, inputs: { data } }
       'Rename that column, or change that level with derive.',
     ),
   ]);
-  const groups = await groupBy(keys, data.rowCount);
+  const groups = groupBy(keys, data.rowCount);
   const rowCount = Math.min(groups.count, data.rowCount);
   refuseHugeOutput('names_from', rowCount, keys.length + names.levels.length);
 

@@ -21,9 +21,9 @@ const outline: Outline<Params> = {
   late: ['n', 'fraction', 'seed'],
 };
 
-const sample: Component<'sample'> = async ({ params, inputs: { data } }) => {
+const sample: Component<'sample'> = ({ params, inputs: { data } }) => {
   enforce(outline, params, data);
-  const groups = [...rowsByGroup(await groupBy(columnsNamed(data, params.by), data.rowCount))];
+  const groups = [...rowsByGroup(groupBy(columnsNamed(data, params.by), data.rowCount))];
   const sizes = groups.map(({ length }) => sizeFrom(length, params));
   if (params.replace) refuseHugeOutput('n', sum(sizes), data.columns.length);
   const draw = drawsFrom(params.seed);

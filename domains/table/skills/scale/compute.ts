@@ -36,9 +36,9 @@ function scaledProfiles({ columns, suffix = '' }: Params): ColumnProfile[] {
   return columns.map((name) => ({ name: name + suffix, type: 'number' }));
 }
 
-const scale: Component<'scale'> = async ({ params, inputs: { data } }) => {
+const scale: Component<'scale'> = ({ params, inputs: { data } }) => {
   enforce(outline, params, data);
-  const groups = await groupBy(columnsNamed(data, params.by), data.rowCount);
+  const groups = groupBy(columnsNamed(data, params.by), data.rowCount);
   const scaled = (columnsNamed(data, params.columns) as ValueColumn[]).map((column) =>
     scaleColumn(column, groups, params),
   );

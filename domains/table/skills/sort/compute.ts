@@ -1,10 +1,11 @@
 import type { AnswerRule, Component, Skills } from 'heddle';
+import { allRows, sortByValue } from '../../frame/order.ts';
 import { counted } from '../../frame/wording.ts';
 import { badParam, checkColumns, orderable } from '../../verbs/checks.ts';
 import { columnsNamed } from '../../verbs/layout.ts';
 import { enforce, predictFrom, type Outline } from '../../verbs/outline.ts';
 import { withTable } from '../../verbs/phrases.ts';
-import { byKeys, indices, sortKeyOf, subset } from '../../verbs/rows.ts';
+import { sortKeyOf, subset } from '../../verbs/rows.ts';
 
 type Params = Skills['sort']['params'];
 
@@ -22,10 +23,14 @@ const outline: Outline<Params> = {
 
 const sort: Component<'sort'> = ({ params, inputs: { data } }) => {
   enforce(outline, params, data);
-  const order = byKeys(columnsNamed(data, params.by).map(sortKeyOf), directionsOf(params));
+  const descending = directionsOf(params);
+  const order = columnsNamed(data, params.by).reduceRight(
+    (rows, column, key) => sortByValue(rows, sortKeyOf(column), descending[key]!),
+    allRows(data.rowCount),
+  );
   return {
     result: { n_rows: data.rowCount, warnings: [] },
-    data: subset(data, indices(data.rowCount).sort(order)),
+    data: subset(data, order),
   };
 };
 export default sort;

@@ -15,12 +15,12 @@ const outline: Outline<Skills['split']['params']> = {
   late: ['test_fraction', 'seed'],
 };
 
-const split: Component<'split'> = async ({ params, inputs: { data } }) => {
+const split: Component<'split'> = ({ params, inputs: { data } }) => {
   enforce(outline, params, data);
   const draw = drawsFrom(params.seed);
   const isTest = new Uint8Array(data.rowCount);
   let lone = 0;
-  for (const rows of rowsByGroup(await groupBy(columnsNamed(data, params.by), data.rowCount))) {
+  for (const rows of rowsByGroup(groupBy(columnsNamed(data, params.by), data.rowCount))) {
     // Every group keeps a row to train on.
     const size = Math.min(Math.ceil(fractionOf(rows.length, params.test_fraction)), rows.length - 1);
     for (const row of shuffled(rows, draw).subarray(0, size)) isTest[row] = 1;

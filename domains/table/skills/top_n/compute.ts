@@ -1,6 +1,7 @@
 import type { ColumnProfile, Component, JsonObject, Skills } from 'heddle';
 import { columnNamed } from '../../frame/columns.ts';
 import { groupBy, type Groups } from '../../frame/groups.ts';
+import { allRows } from '../../frame/order.ts';
 import { sum } from '../../frame/moments.ts';
 import { withUnknownRows } from '../../frame/pending.ts';
 import type { Column } from '../../frame/table.ts';
@@ -9,7 +10,7 @@ import { checkColumns, numeric, orderable } from '../../verbs/checks.ts';
 import { columnsNamed, extend, freeName, warnIfRenamed } from '../../verbs/layout.ts';
 import { enforce, predictFrom, type Outline, type Shape } from '../../verbs/outline.ts';
 import { quoted } from '../../verbs/phrases.ts';
-import { indices, presentAt, rowsByGroup, rowsWhere, sortKeyOf, subset } from '../../verbs/rows.ts';
+import { presentAt, rowsByGroup, rowsWhere, sortKeyOf, subset } from '../../verbs/rows.ts';
 import { finiteOrNull } from '../../verbs/spread.ts';
 import { rankRows } from './ranking.ts';
 
@@ -30,10 +31,10 @@ const outline: Outline<Params> = {
   late: ['n', 'smallest', 'keep_ties'],
 };
 
-const topN: Component<'top_n'> = async ({ params, inputs: { data } }) => {
+const topN: Component<'top_n'> = ({ params, inputs: { data } }) => {
   enforce(outline, params, data);
   const key = sortKeyOf(columnNamed(data, params.column));
-  const groups = await groupBy(columnsNamed(data, params.by), data.rowCount);
+  const groups = groupBy(columnsNamed(data, params.by), data.rowCount);
   const { rows, ranks, tied } = rankRows(key, groups, params);
   const shares = params.share ? sharesOf(key, groups, rows, params.column) : undefined;
   const warnings = [...cutWarnings(params, rows.length, tied), ...(shares?.warnings ?? [])];
@@ -70,7 +71,7 @@ function sharesOf(
     rows,
     (row) => finiteOrNull(amounts[row]! / groupTotals[groups.groupOf(row)]!) ?? NaN,
   );
-  const [total, topTotal] = [totalAt(indices(amounts.length)), totalAt(rows)];
+  const [total, topTotal] = [totalAt(allRows(amounts.length)), totalAt(rows)];
   const warnings = [
     ...(groupTotals.includes(0) ? [`A total of ${quoted(name)} is zero, so its shares are missing.`] : []),
     ...(amounts.some((amount) => amount < 0)
