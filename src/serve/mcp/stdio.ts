@@ -21,7 +21,8 @@ export function takeStdio(): Stdio {
   const transport: StdioServerTransport = new StdioServerTransport(input, protocol);
   const close = (): void => void transport.close();
   // The input flows, and so can end, only once the transport has started.
-  input.once('end', close).once('error', close);
+  // The last lines come in the same turn as the end, and those that can be answered at once still are.
+  input.once('end', () => setImmediate(close)).once('error', close);
   stdin.once('error', close);
   input.once('resume', () => process.once('SIGINT', close).once('SIGTERM', close));
   const flush = (): Promise<void> => {

@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { namesIn } from '../../adapters/store/files.ts';
 import { startOfRun } from '../../adapters/store/home.ts';
+import { runFolders } from '../../adapters/store/runs.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { refusal } from './refusals.ts';
 import type { PageRequest, RunLabel, RunPage, RunService, RunSummary, RunView } from './service.ts';
@@ -57,9 +56,9 @@ export class Listing {
 
   /** Newest first. Runs that have been pruned are forgotten. */
   #names(): string[] {
-    const names = new Set(namesIn(join(this.shelf.home, 'runs')));
+    const names = new Set(runFolders(this.shelf.home));
     for (const id of this.#known.keys()) if (!names.has(id)) this.#known.delete(id);
-    return [...names].sort().reverse();
+    return [...names].reverse();
   }
 
   async #know(id: string): Promise<Known | undefined> {
