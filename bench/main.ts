@@ -2,16 +2,35 @@
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { ask } from './cases/ask.ts';
+import { cache } from './cases/cache.ts';
+import { csv } from './cases/csv.ts';
+import { scaleRows, scaleRuns, scaleSkills, scaleSteps } from './cases/scale.ts';
 import { serve } from './cases/serve.ts';
 import { steps } from './cases/steps.ts';
 import { turn } from './cases/turn.ts';
+import { verify } from './cases/verify.ts';
 import { Disagreement } from './harness/agreement.ts';
 import { benchPath, createProject, type Bench, type Case } from './harness/bench.ts';
 import { ensurePeers, ensurePython, manifestOf } from './harness/install.ts';
 import { describeDisk, describeMachine } from './harness/machine.ts';
 import { formatRow, HEADING } from './harness/table.ts';
 
-const CASES = new Map<string, Case>(Object.entries({ steps, turn, serve }));
+const CASES = new Map<string, Case>(
+  Object.entries({
+    steps,
+    turn,
+    ask,
+    csv,
+    cache,
+    'scale-rows': scaleRows,
+    'scale-steps': scaleSteps,
+    'scale-skills': scaleSkills,
+    'scale-runs': scaleRuns,
+    verify,
+    serve,
+  }),
+);
 
 const USAGE = `Usage: npm run bench -- [CASE…] [--rounds N] [--quick] [--heddle DIR]
 Cases: ${[...CASES.keys()].join(', ')}`;
@@ -30,13 +49,14 @@ function readArguments(): Omit<Bench, 'project'> & { cases: Case[] } {
   const heddle = resolve(values.heddle ?? benchPath('..'));
   if (!manifestOf(heddle)) throw new Error(`There is no package in ${heddle}.`);
   const usual = [...CASES.values()].filter(({ onlyWhenNamed }) => !onlyWhenNamed);
-  return { cases: positionals.length > 0 ? positionals.map(caseNamed) : usual, rounds, quick, heddle };
+  return { cases: positionals.length > 0 ? positionals.flatMap(casesNamed) : usual, rounds, quick, heddle };
 }
 
-function caseNamed(name: string): Case {
-  const found = CASES.get(name);
-  if (!found) throw new Error(`There is no case "${name}".`);
-  return found;
+/** `scale` names every `scale-…`. */
+function casesNamed(name: string): Case[] {
+  const found = [...CASES].filter(([key]) => key === name || key.startsWith(`${name}-`));
+  if (found.length === 0) throw new Error(`There is no case "${name}".`);
+  return found.map(([, chosen]) => chosen);
 }
 
 function printSetting({ heddle, project, rounds, quick }: Bench, peers: string[]): void {

@@ -1,5 +1,5 @@
 // The built server's memory after 200 runs and after 2,000, each with its own data and question.
-import { fork, type ChildProcess } from 'node:child_process';
+import { execFileSync, fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -14,7 +14,7 @@ import { cliOf } from '../harness/whole-process.ts';
 
 const KINDS = [
   { kind: 'heapUsed', label: "main thread's heap" },
-  { kind: 'rss', label: 'resident memory' },
+  { kind: 'rss', label: 'resident, with its child processes' },
 ] as const;
 const PLAN = {
   objective: 'Add up the amounts',
@@ -79,7 +79,15 @@ async function memoryAfter(
   };
   await Promise.all(Array.from({ length: clients }, client));
   server.send('measure');
-  return ((await once(server, 'message')) as [NodeJS.MemoryUsage])[0];
+  const [memory] = (await once(server, 'message')) as [NodeJS.MemoryUsage];
+  return { ...memory, rss: memory.rss + residentInChildren(server) };
+}
+
+function residentInChildren({ pid }: ChildProcess): number {
+  return execFileSync('ps', ['-A', '-o', 'ppid=', '-o', 'rss='], { encoding: 'utf8' })
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/).map(Number))
+    .reduce((bytes, [parent, kib]) => (parent === pid ? bytes + kib! * 1024 : bytes), 0);
 }
 
 async function oneRun(url: string, n: number): Promise<void> {

@@ -33,8 +33,6 @@ export function benchPath(path: string): string {
   return fileURLToPath(new URL(`../${path}`, import.meta.url));
 }
 
-export const PENGUINS = benchPath('../node_modules/@observablehq/sample-datasets/penguins.csv');
-
 /** Its scripts import `heddle` by name, so they can reach nothing but the package's public entries. */
 export function createProject(heddle: string): string {
   const project = realpathSync(mkdtempSync(join(tmpdir(), 'heddle-bench-')));

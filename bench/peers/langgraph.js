@@ -25,6 +25,15 @@ export function chain(options) {
   return { run: runnerOf(graph, { count: 0 }, options), read: ({ count }) => count };
 }
 
+/** The chain's work as one node that loops: a checkpoint then does not grow with the number of nodes. */
+export function loop(options) {
+  const graph = new StateGraph(Annotation.Root({ count: Annotation() }))
+    .addNode('add', ({ count }) => ({ count: count + 1 }))
+    .addEdge(START, 'add')
+    .addConditionalEdges('add', ({ count }) => (count < options.steps ? 'add' : END), ['add', END]);
+  return { run: runnerOf(graph, { count: 0 }, options), read: ({ count }) => count };
+}
+
 export function fanOut(options) {
   const State = Annotation.Root({
     items: Annotation(),

@@ -33,6 +33,7 @@ export function fanOut({ steps }) {
     outputSchema: number,
     execute: async ({ inputData }) => inputData.reduce((sum, value) => sum + value, 0),
   });
+  // Four at once, as in Heddle by default. One, or all, is no faster over both sizes.
   const flow = createWorkflow({ id: 'fan-out', inputSchema: numbers, outputSchema: number, options })
     .foreach(addOne('add'), { concurrency: 4 })
     .then(total);
