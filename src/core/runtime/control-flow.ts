@@ -16,7 +16,7 @@ import {
   type Member,
   type NodeOutcome,
 } from './outcome.ts';
-import { allOf, placeAt, type Place } from './place.ts';
+import { fanOut, placeAt, type Place } from './place.ts';
 import { findNode, Resolver, within, withName, type Scope } from './scope.ts';
 import { Stop } from './stop.ts';
 
@@ -53,14 +53,12 @@ export async function runMap(node: MapNode, execution: Execution): Promise<NodeO
     ? { ...execution.place, interrupts: { ...interrupts, stops: [...interrupts.stops, stop] } }
     : execution.place;
   const inside = { ...execution, place };
-  const runs = await allOf(
-    items.map(async (item, index) => {
-      const members = await runItem(node, index, item, resolver, inside);
-      const { outcome } = members.at(-1)!;
-      if (isFault(outcome)) stop?.trigger(stoppedBy(outcome.path));
-      return members;
-    }),
-  );
+  const runs = await fanOut(items, async (item, index) => {
+    const members = await runItem(node, index, item, resolver, inside);
+    const { outcome } = members.at(-1)!;
+    if (isFault(outcome)) stop?.trigger(stoppedBy(outcome.path));
+    return members;
+  });
 
   const outcomes = runs.map((members) => members.at(-1)!.outcome);
   const parts = new Map(outcomes.map((outcome, index) => [String(index), outcome]));

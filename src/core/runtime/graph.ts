@@ -15,7 +15,7 @@ import {
   type Undo,
   type Unfinished,
 } from './outcome.ts';
-import { allOf, placeAt, type Place } from './place.ts';
+import { fanOut, placeAt, type Place } from './place.ts';
 import { Resolver, within, type Scope } from './scope.ts';
 import { Stop } from './stop.ts';
 
@@ -54,8 +54,7 @@ export async function runGraph(
     ended.set(node.id, outcome);
     if (isFault(outcome)) stop?.trigger(stoppedBy(node.id));
   };
-  for (const { id, node } of ordered) running.set(id, start(node));
-  await allOf(running.values());
+  await fanOut(ordered, ({ id, node }) => running.set(id, start(node)).get(id)!);
 
   const parts = new Map(graph.nodes.map(({ id }) => [id, ended.get(id)!]));
   const undo = ordered.flatMap(({ id }) => ended.get(id)!.undo ?? []);

@@ -4,6 +4,8 @@ import type { FabricSpec } from '../contracts/settings.ts';
 import type { EffectKind, EffectPort, Interrupts, Outcome, RequestOf, ValueOf } from './effects.ts';
 import type { Frame } from './frame.ts';
 
+const STARTED_TOGETHER = 32;
+
 export interface Run {
   spec: FabricSpec;
   request: RunRequest;
@@ -40,6 +42,22 @@ export function perform<Kind extends EffectKind>(
 /** All that the user has said in this conversation. */
 export function userWords({ request }: Run): string[] {
   return [...(request.conversation?.turns.map((turn) => turn.question) ?? []), request.question];
+}
+
+/**
+ * Starts work on every item, in order, and waits for none of it until all has started. A long list is started
+ * a microtask apart, so that quick work ends and is freed as the list goes on, and is not all held at once.
+ */
+export async function fanOut<Item, T>(
+  items: readonly Item[],
+  start: (item: Item, index: number) => Promise<T>,
+): Promise<T[]> {
+  const started: Promise<T>[] = [];
+  for (const [index, item] of items.entries()) {
+    if (index >= STARTED_TOGETHER) await Promise.resolve();
+    started.push(start(item, index));
+  }
+  return allOf(started);
 }
 
 /** Like `Promise.all`, but a halt waits for the rest, so that nothing is still running when the run ends. */

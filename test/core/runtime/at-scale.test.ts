@@ -72,3 +72,13 @@ test('the code of unfinished runs is kept only for the latest', async () => {
   for (const id of upTo(1001)) unfinished.set(String(id), { functions: {}, tools: {} });
   expect([unfinished.size, unfinished.has('0'), unfinished.has('1000')]).toEqual([1000, false, true]);
 });
+
+test('all the items of a long list are under way before any has to end', async () => {
+  const waiting = [];
+  const meet = (s) =>
+    new Promise((end) => waiting.push(() => end(s.item)) === 100 && waiting.forEach((one) => one()));
+  const flow = workflow({ name: 'meeting' })
+    .step('all', each(upTo(100), meet))
+    .build();
+  expect((await (await testFabric()).run(flow)).output).toEqual(upTo(100));
+});
