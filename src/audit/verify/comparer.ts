@@ -39,6 +39,7 @@ export class Comparer {
 }
 
 export function differenceOf(recorded: unknown, fresh: unknown): { keys: Key[]; msg: string } | undefined {
+  if (!firstDifference(recorded, fresh)) return undefined;
   // What is fresh is compared as the journal would have held it.
   const stored = JSON.parse(JSON.stringify(fresh ?? null)) as Json;
   const keys = firstDifference(recorded ?? null, stored);

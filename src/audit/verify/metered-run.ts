@@ -3,7 +3,7 @@ import type { PlanTree } from '../../core/contracts/plan-tree.ts';
 import type { RunTarget } from '../../core/contracts/run.ts';
 import type { EffectPort } from '../../core/runtime/effects.ts';
 import type { Run } from '../../core/runtime/place.ts';
-import { isObject } from '../../core/values/json.ts';
+import { isObject, mapValues } from '../../core/values/json.ts';
 import type { RunRecord } from '../record/open.ts';
 
 const FREE_READS = 20_000;
@@ -37,10 +37,14 @@ export function meteredRun({ spec, journal, outcome, bytes, file }: RunRecord, p
 function meteredTarget(target: RunTarget, spend: <T>(value: T) => T): RunTarget {
   if (target.kind !== 'tree') return target;
   // Only nodes are metered, since data such as a payload may have a `kind` too.
-  const tree = JSON.parse(JSON.stringify(target.tree), (_, value: unknown) => {
-    if (!isObject(value) || !Object.hasOwn(value, 'kind')) return value;
-    const { kind } = value;
-    return Object.defineProperty(value, 'kind', { enumerable: true, get: () => spend(kind) });
-  }) as PlanTree;
-  return { ...target, tree };
+  return { ...target, tree: metered(target.tree, spend) as PlanTree };
+}
+
+function metered(value: unknown, spend: <T>(value: T) => T): unknown {
+  if (Array.isArray(value)) return value.map((item) => metered(item, spend));
+  if (!isObject(value)) return value;
+  const copy = mapValues(value, (field) => metered(field, spend));
+  if (!Object.hasOwn(copy, 'kind')) return copy;
+  const { kind } = copy;
+  return Object.defineProperty(copy, 'kind', { enumerable: true, get: () => spend(kind) });
 }

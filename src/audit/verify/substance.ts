@@ -29,11 +29,23 @@ export function substanceOfEffect(outcome: Outcome<ValueOf<PureKind>>): object {
 }
 
 function substanceOfStep(step: StepRecord): object {
+  const { id, path, kind, component, status, params, inputs, outputs, uses, basis, constants } = step;
+  const result = kind ? step.result : withoutWarnings(step.result);
+  const error = step.error && substanceOfError(step.error);
   return {
-    ...pick(step, 'id', 'path', 'kind', 'component', 'status', 'params', 'inputs', 'outputs'),
-    ...pick(step, 'uses', 'basis', 'constants'),
-    result: step.kind ? step.result : withoutWarnings(step.result),
-    ...(step.error && { error: substanceOfError(step.error) }),
+    id,
+    path,
+    kind,
+    component,
+    status,
+    params,
+    inputs,
+    outputs,
+    uses,
+    basis,
+    constants,
+    result,
+    error,
   };
 }
 
@@ -53,5 +65,7 @@ function withoutWarnings(result: Json): Json {
 }
 
 export function pick<T extends object>(record: T, ...keys: (keyof T)[]): object {
-  return Object.fromEntries(keys.flatMap((key) => (record[key] === undefined ? [] : [[key, record[key]]])));
+  const picked: Partial<T> = {};
+  for (const key of keys) if (record[key] !== undefined) picked[key] = record[key];
+  return picked;
 }

@@ -50,9 +50,13 @@ export function firstDifference(left: unknown, right: unknown): Key[] | undefine
   if (left === right) return undefined;
   if (typeof left !== 'object' || typeof right !== 'object' || left === null || right === null) return [];
   if (Array.isArray(left) !== Array.isArray(right)) return [];
-  for (const key of new Set([...Object.keys(left), ...Object.keys(right)])) {
-    const below = firstDifference(own(left as JsonObject, key), own(right as JsonObject, key));
-    if (below) return [Array.isArray(left) ? Number(key) : key, ...below];
+  const [ours, theirs] = [left as JsonObject, right as JsonObject];
+  const place = (key: string): Key => (Array.isArray(left) ? Number(key) : key);
+  for (const key of Object.keys(ours)) {
+    const below = firstDifference(ours[key], own(theirs, key));
+    if (below) return [place(key), ...below];
   }
+  for (const key of Object.keys(theirs))
+    if (!Object.hasOwn(ours, key) && theirs[key] !== undefined) return [place(key)];
   return undefined;
 }
