@@ -1,6 +1,6 @@
-import { readdirSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { readForStoring, type BlobStore } from '../adapters/store/blobs.ts';
+import { asUnshared, type BlobStore } from '../adapters/store/blobs.ts';
 import { errorCode } from '../adapters/store/files.ts';
 import type { StoredInput } from '../core/contracts/run.ts';
 import { FabricError, messageOf } from '../core/errors/fabric-error.ts';
@@ -19,6 +19,7 @@ export type Input =
   | { json: Json }
   | object;
 
+const PIPE_BYTES = 1 << 16;
 const INPUT_KEYS = [['path', 'options'], ['bytes', 'name', 'options'], ['text'], ['json']];
 
 /** Copies an input's bytes into the store, so that the run can be checked when the original is gone. */
@@ -90,8 +91,10 @@ function refuseStrayKeys(name: string, input: object): void {
 export function readInput(workspace: Workspace, path: string): Uint8Array {
   const file = resolve(workspace.cwd, path);
   try {
-    checkSize(workspace, path, statSync(file).size);
-    return readForStoring(file);
+    const stat = statSync(file);
+    const check = (bytes: number): void => checkSize(workspace, path, bytes);
+    check(stat.size);
+    return asUnshared(stat.isFile() || stat.isDirectory() ? readFileSync(file) : readStream(file, check));
   } catch (error) {
     if (FabricError.is(error)) throw error;
     if (errorCode(error) === 'ENOENT') {
@@ -103,6 +106,22 @@ export function readInput(workspace: Workspace, path: string): Uint8Array {
       type: 'file_unreadable',
       msg: `${JSON.stringify(path)} cannot be read: ${why}.`,
     });
+  }
+}
+
+/** A pipe has no size to check beforehand. */
+function readStream(file: string, check: (bytes: number) => void): Uint8Array {
+  const descriptor = openSync(file, 'r');
+  try {
+    const piece = Buffer.allocUnsafe(PIPE_BYTES);
+    const pieces: Buffer[] = [];
+    for (let count, size = 0; (count = readSync(descriptor, piece)) > 0;) {
+      check((size += count));
+      pieces.push(Buffer.from(piece.subarray(0, count)));
+    }
+    return Buffer.concat(pieces);
+  } finally {
+    closeSync(descriptor);
   }
 }
 

@@ -22,9 +22,8 @@ export function damaged(
   return FabricError.of('journal', { type: 'damaged_record', msg, hint, ...place });
 }
 
-/** Reads a file so that, once it is stored, the store can hand the same bytes on instead of reading its copy. */
-export function readForStoring(file: string): Uint8Array {
-  const bytes = readFileSync(file);
+/** Marks bytes that Heddle read itself: once they are stored, the store hands them on instead of reading its copy. */
+export function asUnshared(bytes: Uint8Array): Uint8Array {
   unshared.add(bytes);
   return bytes;
 }

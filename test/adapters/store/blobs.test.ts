@@ -2,15 +2,14 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { BlobStore, readForStoring } from '../../../src/adapters/store/blobs.ts';
+import { asUnshared, BlobStore } from '../../../src/adapters/store/blobs.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'heddle-blobs-'));
 const blobs = new BlobStore(home);
 afterAll(() => rmSync(home, { recursive: true }));
 
-test('a file that was just stored is handed on once, and what its taker does to it harms nobody', () => {
-  writeFileSync(join(home, 'input'), 'abc');
-  const bytes = readForStoring(join(home, 'input'));
+test('unshared bytes are handed on once, and what their taker does to them harms nobody', () => {
+  const bytes = asUnshared(Buffer.from('abc'));
   const hash = blobs.put([bytes]);
   expect(blobs.get(hash)).toBe(bytes);
   bytes.fill(0);
