@@ -43,8 +43,14 @@ export function factorTerm(
   return {
     names: levels.slice(baseline ? 1 : 0).map((level) => `${name}=${level}`),
     multiplicands: [],
-    columnOf: baseline ? codes.map((code) => code - 1) : codes,
+    columnOf: baseline ? withoutFirst(codes) : codes,
   };
+}
+
+function withoutFirst(codes: Int32Array): Int32Array {
+  const columns = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) columns[row] = codes[row]! - 1;
+  return columns;
 }
 
 /** Every product of a column of `a` with one of `b`; as in R, those of `a` vary fastest. */

@@ -1,10 +1,11 @@
-import type { ErrorDetail, Json, JsonObject, Profile } from 'heddle';
+import type { ColumnProfile, ErrorDetail, Json, JsonObject, Profile } from 'heddle';
 import { isMissingAt } from '../frame/cells.ts';
 import { columnNamed, columnNotFound } from '../frame/columns.ts';
 import { isPending } from '../frame/pending.ts';
 import { profileColumn } from '../frame/profile.ts';
 import type { Table } from '../frame/table.ts';
 import { counted } from '../frame/wording.ts';
+import { rowsWhere } from '../verbs/rows.ts';
 import { checkColumn, constantColumn } from './check-column.ts';
 import { readConstraints, type Constraints, type Role } from './constraints.ts';
 
@@ -27,6 +28,8 @@ export function checkPort(port: Port): ErrorDetail[] {
   const { name, params, value } = port;
   const constraints = readConstraints(port.constraints);
   const rows = value?.rowCount ?? port.profile.rows;
+  // A table from the cache comes with its profile, which would be slow to make again.
+  const columns = port.profile.columns ?? value?.columns.map(profileColumn);
   const isOpen = (param: unknown): boolean => !value && isPending(param);
   const roles = constraints.roles.filter(({ param }) => !isOpen(params[param]));
   const named = roles.map((role) =>
@@ -38,9 +41,11 @@ export function checkPort(port: Port): ErrorDetail[] {
     ...(isShort ? [tooFew('too_few_rows', name, `The table has ${counted(rows, 'row')}`, constraints)] : []),
     ...roles.flatMap((role, index) => checkCount(role, named[index]!.length)),
     // In too few rows, a column that is constant or missing is the same fault.
-    ...checkUses(uses, port, constraints, isShort ? undefined : rows),
+    ...checkUses(uses, columns, constraints, isShort ? undefined : rows),
   ];
-  return problems.length > 0 || !value ? problems : checkCompleteRows(uses, name, value, constraints);
+  if (problems.length > 0 || !value) return problems;
+  const gappy = uses.filter((use) => columns!.some((column) => column.name === use.name && column.missing));
+  return gappy.length === 0 ? [] : checkCompleteRows({ uses, gappy }, name, value, constraints);
 }
 
 function usesOf(
@@ -64,11 +69,10 @@ function checkCount(role: Role, count: number): ErrorDetail[] {
 
 function* checkUses(
   uses: readonly Use[],
-  { value, profile }: Port,
+  columns: readonly ColumnProfile[] | undefined,
   constraints: Constraints,
   rows: number | undefined,
 ): Iterable<ErrorDetail> {
-  const columns = value?.columns.map(profileColumn) ?? profile.columns;
   for (const use of uses) {
     const { name, role, loc } = use;
     const column = columns?.find((candidate) => candidate.name === name);
@@ -86,18 +90,15 @@ function* checkUses(
 }
 
 function checkCompleteRows(
-  uses: readonly Use[],
+  { uses, gappy }: Record<'uses' | 'gappy', readonly Use[]>,
   port: string,
   table: Table,
   constraints: Constraints,
 ): ErrorDetail[] {
-  const gappy = uses
-    .map(({ name }) => columnNamed(table, name))
-    .filter((column) => profileColumn(column).missing);
-  if (gappy.length === 0) return [];
-  const complete = new Int32Array(table.rowCount)
-    .map((_, row) => row)
-    .filter((row) => !gappy.some((column) => isMissingAt(column, row)));
+  const isIncomplete = new Uint8Array(table.rowCount);
+  for (const column of gappy.map(({ name }) => columnNamed(table, name)))
+    for (let row = 0; row < table.rowCount; row++) if (isMissingAt(column, row)) isIncomplete[row] = 1;
+  const complete = rowsWhere(table.rowCount, (row) => !isIncomplete[row]);
   if (complete.length < constraints.min_rows) {
     const names = gappy.map(({ name }) => JSON.stringify(name)).join(', ');
     const found = `The table has ${counted(complete.length, 'row')} with no missing value in ${names}`;

@@ -4,7 +4,9 @@ import type { Heading } from '../cells/heading.ts';
 import { isComment, isFootnote, type Row } from '../cells/row.ts';
 import { MAX_SUMMARY_ROWS } from '../cells/totals.ts';
 import type { Remarks } from '../remarks.ts';
-import { doubled, Scanner, type QuoteFault, type Source } from './scanner.ts';
+import type { CellCollection } from './collect.ts';
+import { resized } from './resized.ts';
+import { Scanner, type QuoteFault, type Source } from './scanner.ts';
 
 /** The rows of data, all of the right width. */
 export interface Body {
@@ -22,8 +24,15 @@ const MAX_PROBLEMS = 10;
 const HASH = 0x23;
 const BOM_START = 0xef;
 
-export function findBody(source: Source, heading: Heading, file: string, remarks: Remarks): Body {
-  return new Survey(source, heading, file, remarks).run();
+/** `collection` is offered the rows as they are found. */
+export function findBody(
+  source: Source,
+  heading: Heading,
+  file: string,
+  remarks: Remarks,
+  collection?: CellCollection,
+): Body {
+  return new Survey(source, heading, file, remarks).run(collection);
 }
 
 export function quoteProblem(fault: QuoteFault, file: string, line: number, remarks: Remarks): ErrorDetail {
@@ -63,9 +72,9 @@ class Survey {
       heading.header && new TextEncoder().encode(heading.header.cells[0] || source.delimiter)[0];
   }
 
-  run(): Body {
+  run(collection: CellCollection | undefined): Body {
     while (this.problems.length <= MAX_PROBLEMS && this.scanner.next()) {
-      if (this.scanner.line >= this.heading.firstLine) this.sortRecord();
+      if (this.scanner.line >= this.heading.firstLine) this.sortRecord(collection);
     }
     this.refuseProblems();
     this.remark();
@@ -75,7 +84,7 @@ class Survey {
     return { offsets, lastRows };
   }
 
-  private sortRecord(): void {
+  private sortRecord(collection: CellCollection | undefined): void {
     const { scanner } = this;
     if (this.isCommentLine()) this.comments.push(scanner.line);
     else if (scanner.fault)
@@ -87,6 +96,7 @@ class Survey {
     } else {
       if (this.blanks.length > 0 || this.footnotes.length > 0) this.resumeData();
       this.addRow(scanner, scanner.isBlankFrom(this.heading.width));
+      if (this.problems.length === 0) collection?.offer(scanner, this.offsets, this.rowCount - 1);
     }
   }
 
@@ -135,7 +145,7 @@ class Survey {
       this.problems.push(this.raggedRow(place));
       return;
     }
-    if (this.rowCount === this.offsets.length) this.offsets = doubled(this.offsets);
+    if (this.rowCount === this.offsets.length) this.offsets = resized(this.offsets, 2 * this.rowCount);
     this.lastLines[this.rowCount % MAX_SUMMARY_ROWS] = place.line;
     this.offsets[this.rowCount++] = place.offset;
   }

@@ -2,6 +2,7 @@ import type { Buffer } from 'node:buffer';
 import type { Values } from '../cells/cells.ts';
 import { startOfDay } from '../cells/date-text.ts';
 import { isPlainlyMissing } from '../cells/missing.ts';
+import { resized } from './resized.ts';
 
 const SPACE = 0x20;
 const MINUS = 0x2d;
@@ -15,13 +16,17 @@ const DATE_LENGTH = 'YYYY-MM-DD'.length;
 /** Takes a column of ISO dates with no offset straight from the bytes, since timestamps seldom repeat. */
 export class PlainDateCollector {
   private readonly bytes: Buffer;
-  private readonly values: Float64Array;
+  private values: Float64Array;
   private hasDate = false;
   failed = false;
 
   constructor(bytes: Buffer, rowCount: number) {
     this.bytes = bytes;
     this.values = new Float64Array(rowCount);
+  }
+
+  resize(rowCount: number): void {
+    this.values = resized(this.values, rowCount);
   }
 
   add(row: number, start: number, end: number): void {

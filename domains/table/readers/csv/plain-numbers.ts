@@ -2,6 +2,7 @@ import type { Buffer } from 'node:buffer';
 import type { Values } from '../cells/cells.ts';
 import { isPlainlyMissing } from '../cells/missing.ts';
 import { EXACT_DIGITS, type DecimalMark } from '../cells/number-text.ts';
+import { resized } from './resized.ts';
 
 const SPACE = 0x20;
 const COMMA = 0x2c;
@@ -23,7 +24,7 @@ export interface MarkRule {
  */
 export class PlainNumberCollector {
   private readonly bytes: Buffer;
-  private readonly values: Float64Array;
+  private values: Float64Array;
   private hasNumber = false;
   private hasMark = false;
   /** The byte of the decimal mark, or 0 until one is seen. */
@@ -38,6 +39,10 @@ export class PlainNumberCollector {
     const eitherOrPoint = commaIsUsual ? 0 : POINT;
     this.mark = chosen ? { point: POINT, comma: COMMA }[chosen] : eitherOrPoint;
     this.markIsProven = chosen !== undefined;
+  }
+
+  resize(rowCount: number): void {
+    this.values = resized(this.values, rowCount);
   }
 
   add(row: number, start: number, end: number): void {

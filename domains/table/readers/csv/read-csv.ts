@@ -8,7 +8,7 @@ import { invalidOption, parseOptions, refuseOptions } from '../options.ts';
 import { emptyFile } from '../refusals.ts';
 import { Remarks } from '../remarks.ts';
 import { findBody, quoteProblem } from './body.ts';
-import { collectCells } from './collect.ts';
+import { CellCollection } from './collect.ts';
 import { CSV_OPTIONS, delimiterName, isDelimiter, type CsvOptions, type LineRange } from './csv-options.ts';
 import { detectDelimiter } from './delimiter.ts';
 import { unguardFormulas } from './formula-guards.ts';
@@ -26,8 +26,11 @@ export const readCsv: ReadTable = async (file) => {
   const { utf8, encoding } = await decodeText(file, options.encoding, remarks);
   const source = openSource(utf8, file.name, options, remarks);
   const heading = readHeading(source, file.name, options, remarks);
-  const { offsets, lastRows } = findBody(source, heading, file.name, remarks);
   const commaIsUsual = source.delimiter === ';' || source.delimiter === '';
+  const collection = new CellCollection(source, heading.width, { chosen: options.decimal, commaIsUsual });
+  // With markers of the user's own, every column is read as text, so an early start would be wasted.
+  const early = options.missing ? undefined : collection;
+  const { offsets, lastRows } = findBody(source, heading, file.name, remarks, early);
   const { table, settings } = buildTable(
     {
       file: file.name,
@@ -36,11 +39,7 @@ export const readCsv: ReadTable = async (file) => {
       rowCount: offsets.length,
       lastRows,
       commaIsUsual,
-      cells: (rowCount, needsText) =>
-        collectCells(source, offsets.subarray(0, rowCount), needsText, {
-          chosen: options.decimal,
-          commaIsUsual,
-        }),
+      cells: (rowCount, needsText) => collection.cells(offsets.subarray(0, rowCount), needsText),
     },
     options,
     remarks,

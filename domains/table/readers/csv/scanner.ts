@@ -1,5 +1,6 @@
 import type { Buffer } from 'node:buffer';
 import type { LineRange } from './csv-options.ts';
+import { resized } from './resized.ts';
 
 export interface Source {
   utf8: Buffer;
@@ -188,19 +189,13 @@ export class Scanner {
   }
 
   private grow(): void {
-    this.starts = doubled(this.starts);
-    this.ends = doubled(this.ends);
+    this.starts = resized(this.starts, 2 * this.starts.length);
+    this.ends = resized(this.ends, 2 * this.ends.length);
   }
 }
 
 export function unescape(field: string, quote: string): string {
   return quote && field.startsWith(quote) ? field.slice(1, -1).replaceAll(quote + quote, quote) : field;
-}
-
-export function doubled(array: Uint32Array): Uint32Array<ArrayBuffer> {
-  const larger = new Uint32Array(array.length * 2);
-  larger.set(array);
-  return larger;
 }
 
 export function viewOf({ utf8 }: Source): DataView {

@@ -1,6 +1,7 @@
 import { Buffer, isAscii } from 'node:buffer';
 import { recode, type Texts } from '../cells/cells.ts';
-import { doubled, unescape, viewOf, type Source } from './scanner.ts';
+import { resized } from './resized.ts';
+import { unescape, viewOf, type Source } from './scanner.ts';
 
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 /** Entries are decoded this many at a time. */
@@ -13,7 +14,7 @@ export class TextCollector {
   private readonly bytes: Buffer;
   private readonly view: DataView;
   private readonly quote: string;
-  private readonly codes: Int32Array;
+  private codes: Int32Array;
   /** Each entry's start and end. */
   private entries = new Uint32Array(8);
   private size = 0;
@@ -25,6 +26,10 @@ export class TextCollector {
     this.view = viewOf(source);
     this.quote = source.quote;
     this.codes = new Int32Array(rowCount);
+  }
+
+  resize(rowCount: number): void {
+    this.codes = resized(this.codes, rowCount);
   }
 
   add(row: number, start: number, end: number): void {
@@ -71,7 +76,7 @@ export class TextCollector {
 
   private insert(slot: number, start: number, end: number, hash: number): number {
     const code = this.size++;
-    if (2 * code === this.entries.length) this.entries = doubled(this.entries);
+    if (2 * code === this.entries.length) this.entries = resized(this.entries, 4 * code);
     this.entries[2 * code] = start;
     this.entries[2 * code + 1] = end;
     this.slots[slot] = code + 1;

@@ -26,6 +26,7 @@ interface Top {
 }
 
 const SAMPLED_ROWS = 200;
+const SPARSE_FROM = 1024;
 
 export function findLayout(
   file: ReadFile,
@@ -92,7 +93,11 @@ function stackedTop({ rows }: Sheet, [first, last]: Span, remarks: Remarks): Top
 
 export function usedColumns(rows: readonly SheetRow[]): number[] {
   const used = new Set<number>();
-  for (const { cells } of rows) cells.forEach((_, column) => used.add(column));
+  for (const { cells } of rows) {
+    // forEach steps over every hole, and a row may hold only a cell in the last of 16,384 columns.
+    if (cells.length > SPARSE_FROM) for (const column of Object.keys(cells)) used.add(Number(column));
+    else cells.forEach((_, column) => used.add(column));
+  }
   return [...used].sort((a, b) => a - b);
 }
 
