@@ -43,6 +43,8 @@ export interface FormatOptions {
   allowCommands?: boolean | undefined;
   /** For sampling. */
   seed?: number | undefined;
+  /** The names of the run's inputs. Absent when the document is only being checked, or they are not yet known. */
+  inputs?: readonly string[] | undefined;
 }
 
 /** What a PromptPack's program is given. An org-chart's is given its input: text, or any JSON. */

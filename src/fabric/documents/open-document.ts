@@ -3,7 +3,7 @@ import type { DocumentOrigin, Program } from '../../core/contracts/program.ts';
 import { describeDetail, errorFrom, FabricError, type ErrorDetail } from '../../core/errors/fabric-error.ts';
 import type { JsonObject } from '../../core/values/json.ts';
 import { openFolder } from '../../formats/folder.ts';
-import type { Findings } from '../../formats/format.ts';
+import type { Findings, FormatOptions } from '../../formats/format.ts';
 import { formatNamed } from '../../formats/known-formats.ts';
 import { portable, type OpenProgram } from '../programs/open-program.ts';
 import type { Workspace } from '../workspace.ts';
@@ -26,6 +26,7 @@ export async function checkDocument(
   workspace: Workspace,
   { document, entry }: ChosenDocument,
   given: DocumentOptions,
+  inputs?: FormatOptions['inputs'],
 ): Promise<CheckedDocument> {
   const { spec } = workspace.specs;
   const { value, file, locate } = document;
@@ -33,7 +34,7 @@ export async function checkDocument(
   const { code, file: module } = await loadHostCode(workspace, given);
   const folder = openFolder(dirname(file), spec.limits);
   const host = { ...code, spec, folder, dir: dirname(file) };
-  const choices = { entry, bind: given.bind, seed: given.seed };
+  const choices = { entry, bind: given.bind, seed: given.seed, inputs };
   const options = { ...choices, allowCommands: given.allowCommands };
   const found = format.check(value, host, options);
   const problems = inOrder(found.problems.map(locate));

@@ -9,12 +9,15 @@ import type { ChosenDocument } from './document-ref.ts';
 import { sortInputs } from './media.ts';
 import { checkDocument, type DocumentOptions } from './open-document.ts';
 
+/** The program of a document, for a run with these inputs. None of them is read here. */
 export async function openDocument(
   workspace: Workspace,
   chosen: ChosenDocument,
   options: DocumentOptions & Pick<ProgramOptions, 'inputs'>,
 ): Promise<OpenProgram> {
-  return (await checkDocument(workspace, chosen, options)).lower();
+  const { inputs = {} } = options;
+  const names = inputs instanceof Map ? [...inputs.keys()] : Object.keys(inputs);
+  return (await checkDocument(workspace, chosen, options, names)).lower();
 }
 
 /** Runs a document's program, whose payload is made of the instruction, the params and the media. */

@@ -170,3 +170,8 @@ test('an instance remembers its earlier branches of the same parallel, nested on
   });
   expect(seen).toEqual({ a: 'a', b: 'ab', x: 'x', c: 'abc', d: 'abcd', e: 'abcde' });
 });
+
+test('a file that no role can read warns', async () => {
+  const { warnings } = await run([assign('boss', 'Look.')], taskOf, { inputs: { data: 'sales.csv' } });
+  expect(warnings).toContainEqual(expect.stringContaining('the input files are not read'));
+});
