@@ -1,6 +1,6 @@
 // Only what Markdown would act on, so that `body_mass_g` and `<5` read as they are.
 const MARKUP =
-  /[*`~]|\\(?![\p{L}\p{N}])|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|\](?=[(:])|<(?=[a-z/!?])|&(?=#?\w+;)/giu;
+  /[*`~]|\\(?![\p{L}\p{N}])|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|\](?=[(:])|<(?=[a-zA-Z/!?])|&(?=#?\w+;)/gu;
 const BLOCK_MARK = /^(?:>|#(?=#* )|[-+](?= |--)|\|)/;
 const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 

@@ -22,11 +22,12 @@ const SUFFIXES = new Map(Object.entries({ k: 3, m: 6, mn: 6, b: 9, bn: 9 }));
 
 export const SCALE_WORD = `(?:${[...SCALES.keys()].join('|')}|quadrillion|dozen)`;
 const PERCENT = String.raw`(?: ?[%‰]| per ?cent\b| percentage points?\b)`;
-const COUNT = `(?:(?:${TENS.join('|')})(?:[- ]?(?:${SMALL.slice(1, 10).join('|')}))?|${SMALL.slice(2).join('|')})`;
+// Repeated groups capture, since V8 would otherwise unroll them and be slow to compile the pattern.
+const COUNT = `(?:(?:${TENS.join('|')})([- ]?(?:${SMALL.slice(1, 10).join('|')}))?|${SMALL.slice(2).join('|')})`;
 const PART = '(?:third|quarter|fourth|fifth|sixth|seventh|eighth|ninth|tenth)';
 const WORDS = [
-  `(?:${COUNT}|one|${SCALE_WORD})(?:[- ]?${SCALE_WORD}){0,3}-?fold`,
-  `(?:${COUNT}|one|an?)(?:[- ]?${SCALE_WORD}){1,3}`,
+  `(?:${COUNT}|one|${SCALE_WORD})([- ]?${SCALE_WORD}){0,3}-?fold`,
+  `(?:${COUNT}|one|an?)([- ]?${SCALE_WORD}){1,3}`,
   `(?:${COUNT}|one|an?)[- ]${PART}s?(?! (?:earlier|later|ago|before))`,
   `(?:zero|one)(?: point(?: (?:zero|one|${COUNT})){1,9}|(?=${PERCENT}))`,
   COUNT,
@@ -36,40 +37,28 @@ const WORDS = [
   'tens(?= of)|orders? of magnitude',
 ].join('|');
 
-function numeralPattern(letter: string, digit: string): RegExp {
-  const digits = String.raw`(?:(?<![${letter}${digit}%\ufffc])[-−–][$€£]?)?(?:(?<![${letter}${digit}.\ufffc])\.)?${digit}+(?:[.,]${digit}+)*(?:e[-+−]?\d+)?`;
-  return new RegExp(
-    [
-      String.raw`\d{4}-\d\d-\d\d(?!\d)`,
-      String.raw`${digits}(?:(?:[kmb]|bn|mn| ?${SCALE_WORD})(?![${letter}]))?${PERCENT}?`,
-      String.raw`(?<![${letter}])(?:${WORDS})(?![${letter}])${PERCENT}?`,
-      '一?[二三四五六七八九十百千万萬億亿][一二三四五六七八九十百千万萬億亿]*|[🔟💯]',
-    ].join('|'),
-    'giu',
-  );
-}
-
-const NUMERAL = numeralPattern(String.raw`\p{L}`, String.raw`\p{N}`);
-/** Finds the same where all letters and digits are ASCII, and compiles many times faster. */
-const ASCII_NUMERAL = numeralPattern('a-z', String.raw`\d`);
-const MAYBE_OTHER_SCRIPT = /[^\t\n\r -~\ufffc−–—‘’“”…€£°±×]/;
+const DIGITS = String.raw`(?:(?<![\p{L}\p{N}%\ufffc])[-−–][$€£]?)?(?:(?<![\p{L}\p{N}.\ufffc])\.)?\p{N}+(?:[.,]\p{N}+)*(?:e[-+−]?\d+)?`;
+const NUMERAL = new RegExp(
+  [
+    String.raw`\d{4}-\d\d-\d\d(?!\d)`,
+    String.raw`${DIGITS}(?:(?:[kmb]|bn|mn| ?${SCALE_WORD})(?!\p{L}))?${PERCENT}?`,
+    String.raw`(?<!\p{L})(?:${WORDS})(?!\p{L})${PERCENT}?`,
+    '一?[二三四五六七八九十百千万萬億亿][一二三四五六七八九十百千万萬億亿]*|[🔟💯]',
+  ].join('|'),
+  'giu',
+);
 const PERCENT_AT_END = new RegExp(`${PERCENT}$`, 'i');
 
 /** Every number in prose, but for the words "zero" and "one" by themselves. */
 export function findNumerals(prose: string): Numeral[] {
-  return Array.from(prose.matchAll(patternFor(prose)), ({ 0: text, index }) => {
+  return Array.from(prose.matchAll(NUMERAL), ({ 0: text, index }) => {
     const bare = text.replace(PERCENT_AT_END, '');
     return { text, start: index, end: index + text.length, isPercent: bare !== text, ...read(bare) };
   });
 }
 
 export function holdsNumeral(text: string): boolean {
-  const plain = plainText(text);
-  return plain.search(patternFor(plain)) >= 0;
-}
-
-function patternFor(text: string): RegExp {
-  return MAYBE_OTHER_SCRIPT.test(text) ? NUMERAL : ASCII_NUMERAL;
+  return plainText(text).search(NUMERAL) >= 0;
 }
 
 export function isYear(text: string): boolean {
