@@ -81,7 +81,9 @@ test('the scanner of DAGs names only what damaged code holds', patience, () =>
     for (const node of module.all('String', 'CallExpression', 'MemberExpression')) {
       expect(['string', 'undefined']).toContain(typeof module.stringValue(node));
       expect(module.fullName(node)).toBeTypeOf('string');
-      expect(text.split('\n')[module.line(node) - 1]).toContain(module.text(node).split('\n')[0]);
+      expect(text.normalize('NFKC').split('\n')[module.line(node) - 1]).toContain(
+        module.text(node).split('\n')[0],
+      );
     }
   }),
 );

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { formatOfContent } from '../../domains/table/readers/formats.ts';
 import { textReader } from '../../src/adapters/models/stream.ts';
+import { parseFrontmatter } from '../../src/adapters/specs/frontmatter.ts';
 import { parseYamlBlock } from '../../src/adapters/specs/yaml-block.ts';
 import { NumberWithholder } from '../../src/fabric/events/withhold-numbers.ts';
 
@@ -26,6 +27,10 @@ test('a model that streams spaces without end still has its number withheld', ()
   const pieces = ['It is', ...Array(20_000).fill(' '), '42.'];
   const shown = pieces.map((piece) => withholder.push(piece)).join('') + withholder.end();
   expect(shown.replace(/ +/g, ' ')).toBe('It is ….');
+});
+
+test('frontmatter may hold any number of blank lines', () => {
+  expect(parseFrontmatter('a.md', `---${'\n'.repeat(300_000)}a: 1\n---\n`).data).toEqual({ a: 1 });
 });
 
 test('YAML may use an alias any number of times, within the size of a spec', () => {

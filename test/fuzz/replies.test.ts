@@ -6,7 +6,7 @@ import { textReader } from '../../src/adapters/models/stream.ts';
 import { readJsonReply, readTextReply } from '../../src/core/agents/reply-json.ts';
 import { readCalls } from '../../src/core/agents/tool-loop/read-calls.ts';
 import { isObject } from '../../src/core/values/json.ts';
-import { jsonOrNothing } from '../../src/core/values/json-or-text.ts';
+import { jsonOrNothing, quoteLongNumbers } from '../../src/core/values/json-or-text.ts';
 import { fuzz, patience } from './campaign.ts';
 import { jsonMutation, textMutation, textOf } from './mutations.ts';
 
@@ -41,7 +41,9 @@ test('a damaged reply gives an object or a problem, and valid JSON gives itself'
   return fuzz(125, [wrap, fc.nat(2), textMutation(JSON_TOKENS)], (around, indent, mutate) => {
     const text = mutate(around.replace('@', JSON.stringify(PLAN, null, indent)));
     const read = readJsonReply(replyOf(text), 100);
-    if (isObject(jsonOrNothing(text))) expect(read).toEqual({ value: JSON.parse(text) });
+    // A number too large for a double is refused.
+    if (isObject(jsonOrNothing(text)) && quoteLongNumbers(text) === text)
+      expect(read).toEqual({ value: JSON.parse(text) });
     else expect(isObject(read.value) || read.problems.length > 0).toBe(true);
     const prose = readTextReply(replyOf(text));
     expect(prose.value ?? prose.problems).not.toHaveLength(0);

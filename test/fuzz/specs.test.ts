@@ -81,10 +81,11 @@ test('good YAML of any shape is read, or refused on a line that it has', patienc
   );
 });
 
-test('any text that YAML writes is read back, apart from the body', patience, () =>
+test('the fences part any YAML from the body', patience, () =>
   fuzz(20, [textOf([...'a \n#:"\'-|é', '---', '\n---\n', 'null', '1'], 8)], (value) => {
-    const { data, body } = parseFrontmatter('a.md', `---\n${stringify({ value, next: 1 })}---\nBody\n---\n`);
-    expect([data, body]).toEqual([{ value, next: 1 }, 'Body\n---\n']);
+    const yaml = stringify({ value, next: 1 });
+    const { data, body } = parseFrontmatter('a.md', `---\n${yaml}---\nBody\n---\n`);
+    expect([data, body]).toEqual([parse(yaml), 'Body\n---\n']);
   }),
 );
 

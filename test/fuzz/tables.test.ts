@@ -124,6 +124,10 @@ test('JSON of any shape is a sound table, or the value itself', patience, () =>
   }),
 );
 
+test('a table under an empty key is read again by its settings', async () => {
+  expect((await readSoundly('t.json', '{"": [{"a": 1}]}')).cells).toEqual({ a: [1] });
+});
+
 test('damaged JSON and JSON Lines are sound or are refused', patience, () => {
   const files = [
     ['t.json', JSON.stringify(RECORDS, null, 1)],

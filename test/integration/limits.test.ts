@@ -1,5 +1,5 @@
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
-import { request } from 'node:http';
+import { Agent, request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { constants, deflateRawSync, gzipSync } from 'node:zlib';
@@ -196,10 +196,13 @@ test('the rows out of a join', async () => {
 /** Sends so many MiB with no declared length, and gives the reply as soon as it comes. */
 function upload(url, mib, headers = {}) {
   return new Promise((resolve, reject) => {
-    const sending = request(`${url}/inputs?name=a.csv`, { method: 'POST', headers }, (response) =>
-      text(response)
-        .then((body) => resolve(`${response.statusCode} ${body}`), reject)
-        .finally(() => sending.destroy()),
+    const sending = request(
+      `${url}/inputs?name=a.csv`,
+      { method: 'POST', headers, agent: new Agent({ keepAlive: true }) },
+      (response) =>
+        text(response)
+          .then((body) => resolve(`${response.statusCode} ${body}`), reject)
+          .finally(() => sending.destroy()),
     );
     const chunk = Buffer.alloc(MIB, '1\n');
     for (let sent = 0; sent < mib; sent++) sending.write(chunk);

@@ -1,5 +1,3 @@
-import { createRequire } from 'node:module';
-import type GrayMatter from 'gray-matter';
 import { FabricError, type ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { isObject, type JsonObject } from '../../core/values/json.ts';
 import { inFile, readSpecText } from './spec-text.ts';
@@ -19,9 +17,6 @@ export interface SpecFile {
 const OPENING = /^(\s*\n)?---(?:ya?ml)?[ \t]*(?=\n|$)/;
 const DOUBLED_OPENING = /^\s*\n---\s*\n(?:#.*\n)*[a-z_]+:/;
 const CLOSING = /\n---[ \t]*(?=\n|$)/;
-
-// Loaded on first use, since the built-in files come parsed.
-let matter: typeof GrayMatter | undefined;
 
 /** Throws a `spec` error if the frontmatter is not a YAML mapping. */
 export function parseFrontmatter(file: string, text: string, maxBytes = Infinity): SpecFile {
@@ -71,17 +66,17 @@ function split(file: string, text: string): { yaml: string; body: string; linesA
     throw refuse(file, { msg, hint: 'Remove one.', line: linesAbove + 1 });
   }
   const closing = CLOSING.exec(rest);
-  // gray-matter would also close at `----`, or at the end of the file.
+  // Other programs would close it at an earlier `----`.
   if (!closing || closing.index !== rest.indexOf('\n---')) {
     const msg = 'The frontmatter is never closed.';
     throw refuse(file, { msg, hint: 'End it with a line that holds only "---".', line: linesAbove + 1 });
   }
-  matter ??= createRequire(import.meta.url)('gray-matter') as typeof GrayMatter;
-  // The block is parsed afterwards, with positions; no other engine can be reached from a bare fence.
-  const parts = matter(`---${rest.replace(CLOSING, '\n---')}`, { engines: { yaml: () => ({}) } });
   // Spaces that an editor leaves at the ends of lines should not change a prompt.
-  const lines = parts.content.split('\n').map((line) => line.trimEnd());
-  return { yaml: parts.matter, body: lines.join('\n'), linesAbove };
+  const lines = rest
+    .slice(closing.index + closing[0].length + 1)
+    .split('\n')
+    .map((line) => line.trimEnd());
+  return { yaml: rest.slice(0, closing.index), body: lines.join('\n'), linesAbove };
 }
 
 function describeBadOpening(text: string): { msg: string; hint: string } {

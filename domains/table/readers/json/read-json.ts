@@ -50,7 +50,9 @@ export const readRecords: ReadTable = async (file) => {
     `${part} as a table. For the whole file as plain JSON, pass ${remarks.flag('format', 'json')}.`,
   );
   const places = table.rows.map((_, row) => row + 1);
-  const settings = { encoding, ...(records && { records }), orient: table.orient };
+  // No option can name an empty key. Such a table was the only one, and so is found again.
+  const choice = table.path.includes('') ? {} : { ...(records && { records }), orient: table.orient };
+  const settings = { encoding, ...choice };
   return readingOf(file, { ...table, places, settings }, options, remarks);
 };
 
