@@ -1,7 +1,7 @@
 // The file of orders that the large cases share, and the plans that they run on it.
 import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RunResult } from '../../src/index.ts';
+import type { JsonObject, RunResult } from '../../src/index.ts';
 import type { Bench } from '../harness/bench.ts';
 
 const REGIONS = ['North', 'South', 'East', 'West', 'Central', 'Highlands', 'Coast', 'Overseas'];
@@ -63,7 +63,7 @@ export function planCommand(
 }
 
 export function readAnalysis({ steps }: RunResult): unknown {
-  const [groups, fit] = steps.map(({ result }) => result!);
+  const [groups, fit] = steps.map(({ result }) => result as JsonObject);
   const terms = Object.values(fit!.coefficients as Record<string, { estimate: number; se: number }>);
   return {
     groups: groups!.groups,
