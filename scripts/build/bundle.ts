@@ -3,6 +3,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { build, type BuildOptions, type Metafile } from 'esbuild';
 import { PACKAGE_DIR } from '../../src/adapters/code/installation.ts';
 import { DEFINE_REQUIRE } from '../../src/adapters/code/source-graph.ts';
+import { bundleLazyRequires } from './lazy-requires.ts';
 import { CHUNK_FOLDER, importFromLoader, linkChunks, LOADER_FILE, prepend } from './link-chunks.ts';
 import { CLI_ENTRY } from './sources.ts';
 
@@ -36,6 +37,7 @@ export async function bundle(entries: string[], out: string): Promise<string[]> 
     chunkNames: `${CHUNK_FOLDER}/[name]-[hash]`,
     splitting: true,
     external: installedDependencies().filter((name) => !BUNDLED.test(name)),
+    plugins: [bundleLazyRequires(BUNDLED)],
     metafile: true,
     write: false,
   });

@@ -64,6 +64,11 @@ function toScript(module: Module, scripts: ReadonlySet<string>): string {
     return one.d === META ? '__meta' : (loading(one, module, scripts) ?? `__${text}`);
   });
   const body = code.replace(EXPORT_LIST, (_list, names: string) => {
+    // esbuild assigns such a module's exports when it is first required, which is after they are copied.
+    if (/\binit_/.test(names))
+      throw new Error(
+        `${module.file} shares an ES module that is required lazily. Require it in one file only.`,
+      );
     return `return {${names.replace(/(\S+) as ([\w$]+)/g, '$2: $1')}};\n`;
   });
   return `(function (__load, __import, __meta) { "use strict"; ${body}return {};\n})\n`;

@@ -1,6 +1,5 @@
-import wrapAnsi from 'wrap-ansi';
 import type { Style } from './style.ts';
-import { definitions, pad, widest, widthOf } from './wrap.ts';
+import { definitions, fit, pad, widest, widthOf } from './wrap.ts';
 
 const GAP = '  ';
 const NUMBER = /^[<>=≈~]? ?[-+−]?\p{Sc}?[-+−]?\.?\d[\d,.]*(e[-+−]?\d+)? ?(%|[kKMBT])?$/u;
@@ -70,7 +69,7 @@ function shrink(columns: Column[], room: number): boolean {
 function linesOf(row: readonly string[], columns: readonly Column[]): string[] {
   const cells = columns.map(({ width }, index) => {
     const cell = row[index] ?? '';
-    return widthOf(cell) > width ? wrapAnsi(cell, width).split('\n') : [cell];
+    return widthOf(cell) > width ? fit(cell, width).split('\n') : [cell];
   });
   return Array.from({ length: Math.max(...cells.map((lines) => lines.length)) }, (_, line) =>
     columns
