@@ -3,7 +3,12 @@ import { cpSync, mkdtempSync, renameSync, rmSync, utimesSync, writeFileSync } fr
 import { extname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { builtInHash } from '../src/adapters/code/code-hash.ts';
-import { CODE_HASHES_FILE, CORE_PACK_MODULE, PACKAGE_DIR } from '../src/adapters/code/installation.ts';
+import {
+  CODE_HASHES_FILE,
+  CORE_PACK_MODULE,
+  PACKAGE_DIR,
+  SPEC_READER_MODULE,
+} from '../src/adapters/code/installation.ts';
 import { cacheBuiltInSpecs } from '../src/adapters/specs/load.ts';
 import { compileAssets, REPORT_CODE } from '../src/audit/report/assets.ts';
 import { PAGE_CODE } from '../src/serve/page/document.ts';
@@ -31,7 +36,11 @@ async function build(out: string, withDeclarations: boolean): Promise<void> {
 
 async function codeHashes(): Promise<Record<string, string>> {
   const files = entries().filter((file) => !PROGRAM_ENTRIES.includes(file));
-  const modules = [CORE_PACK_MODULE, ...files.map((file) => file.slice(0, -extname(file).length))];
+  const modules = [
+    CORE_PACK_MODULE,
+    SPEC_READER_MODULE,
+    ...files.map((file) => file.slice(0, -extname(file).length)),
+  ];
   const hashes = modules.map(async (module) => [module, await builtInHash(module)] as const);
   return Object.fromEntries(await Promise.all(hashes));
 }

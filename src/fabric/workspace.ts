@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { BUILT_IN_DIR } from '../adapters/code/installation.ts';
+import { builtInHash } from '../adapters/code/code-hash.ts';
+import { BUILT_IN_DIR, IS_BUILT, SPEC_READER_MODULE } from '../adapters/code/installation.ts';
 import { loadCode, type CodeRegistry } from '../adapters/code/registry.ts';
 import { endpointModel } from '../adapters/models/endpoint.ts';
 import { loadSpecs } from '../adapters/specs/load.ts';
 import type { LoadedSpecs } from '../adapters/specs/loaded-specs.ts';
 import { checkNames } from '../adapters/specs/names.ts';
+import type { SkillCachePlace } from '../adapters/specs/skill-cache.ts';
 import { prepareHome } from '../adapters/store/home.ts';
 import type { Model } from '../core/contracts/model.ts';
 import type { Program, ProgramCode } from '../core/contracts/program.ts';
@@ -60,7 +62,7 @@ export async function openWorkspace(options: FabricOptions = {}): Promise<Worksp
   const { dir, engine, env = process.env, workflows = [] } = options;
   const cwd = resolve(options.cwd ?? '.');
   const home = homeOf({ ...options, cwd });
-  const loaded = loadSpecs({ builtInDir: BUILT_IN_DIR, dir, cwd, env });
+  const loaded = loadSpecs({ builtInDir: BUILT_IN_DIR, dir, cwd, env, keep: await skillCacheIn(home) });
   const code = await loadCode(loaded, { cacheDir: join(home, 'cache', 'code') });
   // Compiling a pack may have just made the folder.
   if (existsSync(join(home, 'cache'))) prepareHome(home);
@@ -87,4 +89,13 @@ export async function openWorkspace(options: FabricOptions = {}): Promise<Worksp
     unfinished: new RecentMap(MAX_UNFINISHED),
     modelFor,
   };
+}
+
+/**
+ * Only in a home that exists, so that looking at a fabric leaves nothing behind.
+ * From source, the hash would cost more than it saves.
+ */
+async function skillCacheIn(home: string): Promise<SkillCachePlace | undefined> {
+  if (!IS_BUILT || !existsSync(home)) return undefined;
+  return { folder: join(home, 'cache', 'skills'), parser: await builtInHash(SPEC_READER_MODULE) };
 }

@@ -17,6 +17,7 @@ const HASHED_PART = new Map([
 ]);
 
 const builtInHashes = new Map<string, Promise<string>>();
+let recorded: Record<string, string> | undefined;
 
 export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
@@ -43,7 +44,8 @@ export function builtInHash(module: string): Promise<string> {
 async function findHash(module: string): Promise<string> {
   if (!IS_BUILT) return hashSources(await scanSources(builtInFile(HASHED_PART.get(module) ?? module)));
   const file = join(BUILT_IN_DIR, CODE_HASHES_FILE);
-  const hash = own(JSON.parse(readFileSync(file, 'utf8')) as Record<string, string>, module);
+  recorded ??= JSON.parse(readFileSync(file, 'utf8')) as Record<string, string>;
+  const hash = own(recorded, module);
   if (hash === undefined) throw new Error(`${file} has no hash for ${module}. Build Heddle again.`);
   return hash;
 }

@@ -28,6 +28,9 @@ export const PUBLIC_MODULES: ReadonlyMap<string, string> = new Map([
 
 export const CORE_PACK_MODULE = 'src/adapters/code/core-pack/pack';
 
+/** Its code hash tells whether a skill that was parsed earlier would parse the same now. */
+export const SPEC_READER_MODULE = 'src/adapters/specs/spec-reader';
+
 /** Written by the build: each built-in module's code hash. */
 export const CODE_HASHES_FILE = 'code-hashes.json';
 

@@ -13,6 +13,7 @@ import { locateServers } from './mcp-servers.ts';
 import { DEFAULT_SETTINGS, type FabricSettings } from './parse-fabric.ts';
 import { readReference } from './references.ts';
 import { setAside } from './set-aside.ts';
+import { SkillCache, type SkillCachePlace } from './skill-cache.ts';
 import { findSources } from './sources.ts';
 import { CACHE_FILE, readParseCache, SpecReader, type ParseCache } from './spec-reader.ts';
 import type { Findings } from './spec-text.ts';
@@ -24,6 +25,8 @@ export interface LoadOptions {
   dir?: string | undefined;
   cwd: string;
   env: Environment;
+  /** Where the fabric's own skills are kept parsed between loads. */
+  keep?: SkillCachePlace | undefined;
 }
 
 /** Run from source, there is no build to store this. As text, it gives each load objects of its own. */
@@ -55,7 +58,7 @@ function parseBuiltIns(builtInDir: string): { loaded: LoadedSpecs; stored: strin
   return { loaded, stored: JSON.stringify([...cache]) };
 }
 
-function load({ builtInDir, dir: named, cwd, env }: LoadOptions, cache: ParseCache): LoadedSpecs {
+function load({ builtInDir, dir: named, cwd, env, keep }: LoadOptions, cache: ParseCache): LoadedSpecs {
   const place = findFabric(named, cwd, builtInDir);
   const dir = place?.dir;
   const fabricFile = place ? place.file : [join(builtInDir, 'fabric.md')].find(isFile);
@@ -66,10 +69,12 @@ function load({ builtInDir, dir: named, cwd, env }: LoadOptions, cache: ParseCac
   const { endpoint, llm, problems } = applyEnvironment(settings, env);
   findings.problems.push(...problems);
 
-  const reader = new SpecReader(cache, limits.spec_bytes);
+  const kept = keep && dir !== undefined ? new SkillCache(keep, dir, limits.spec_bytes) : undefined;
+  const reader = new SpecReader(cache, limits.spec_bytes, kept);
   const { packs, skillLayers } = findSources(builtInDir, place, settings, findings);
   const agentSkills = new AgentSkills(limits.spec_bytes, findings.warnings);
   const skills = loadSkills(skillLayers, reader, findings, agentSkills);
+  kept?.save();
   agentSkills.addAllUnder(resolve(dir ?? cwd, '.agents', 'skills'));
   const sources = {
     builtInDir,

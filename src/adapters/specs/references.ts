@@ -2,10 +2,12 @@ import { readdirSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { suggest } from '../../core/errors/suggest.ts';
+import { isFolder } from './folders.ts';
 import { readSpecText } from './spec-text.ts';
 
 /** The regular files under a skill's `references/`. Links are left out, so none leads outside it. */
 export function listReferences(skillFile: string): string[] {
+  if (!isFolder(join(dirname(skillFile), 'references'))) return [];
   try {
     const folder = folderOf(skillFile);
     return realpathSync(folder) === folder ? filesUnder(folder) : [];

@@ -12,6 +12,12 @@ import { readSpecText, type Findings } from './spec-text.ts';
 /** Faultless files as they parse, keyed by a hash of all that parsing depends on, so never stale. */
 export type ParseCache = Map<string, Findings>;
 
+/** Takes what is newly parsed. */
+interface Keeper {
+  get(key: string): Findings | undefined;
+  set(key: string, parsed: Findings): void;
+}
+
 export const CACHE_FILE = 'specs.json';
 
 /** The build writes the cache beside the built-in files. Without one, they are parsed. */
@@ -27,10 +33,12 @@ export function readParseCache(builtInDir: string): ParseCache {
 export class SpecReader {
   readonly #cache: ParseCache;
   readonly #maxBytes: number;
+  readonly #skills: Keeper;
 
-  constructor(cache: ParseCache, maxBytes = DEFAULT_LIMITS.spec_bytes) {
+  constructor(cache: ParseCache, maxBytes = DEFAULT_LIMITS.spec_bytes, skills: Keeper = cache) {
     this.#cache = cache;
     this.#maxBytes = maxBytes;
+    this.#skills = skills;
   }
 
   fabric(file: string): ParsedFabric {
@@ -44,7 +52,8 @@ export class SpecReader {
 
   skill(file: string, domain: string): ParsedSkill {
     const folder = basename(dirname(file));
-    return this.#read(file, ['skill', folder, domain], (source) => parseSkill(source, { folder, domain }));
+    const parse = (source: SpecFile): ParsedSkill => parseSkill(source, { folder, domain });
+    return this.#read(file, ['skill', folder, domain], parse, this.#skills);
   }
 
   /** A file that is all guidance. */
@@ -52,17 +61,22 @@ export class SpecReader {
     return reporting(() => ({ text: readSpecText(file, this.#maxBytes), problems: [], warnings: [] }));
   }
 
-  #read(file: string, place: string[], parse: (source: SpecFile) => Findings): Findings {
+  #read(
+    file: string,
+    place: string[],
+    parse: (source: SpecFile) => Findings,
+    keeper: Keeper = this.#cache,
+  ): Findings {
     return reporting(() => {
       const text = readSpecText(file, this.#maxBytes);
       const key = createHash('sha256').update(JSON.stringify(place)).update(text).digest('hex');
-      const cached = this.#cache.get(key);
+      const cached = this.#cache.get(key) ?? keeper.get(key);
       if (cached) return cached;
-      const source = parseFrontmatter(file, text);
+      const source = parseFrontmatter(file, text, this.#maxBytes);
       const parsed = parse(source);
       const problems = parsed.problems.map(source.locate).sort((a, b) => a.line! - b.line!);
       const warnings = [...source.warnings, ...parsed.warnings.map(source.locate)];
-      if (problems.length + warnings.length === 0) this.#cache.set(key, parsed);
+      if (problems.length + warnings.length === 0) keeper.set(key, parsed);
       return { ...parsed, problems, warnings };
     });
   }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { isFile, isFolder, selfAndAncestors, subfolders } from '../../adapters/specs/folders.ts';
 import { describeDetail, type ErrorDetail } from '../../core/errors/fabric-error.ts';
+import { own } from '../../core/values/json.ts';
 import { lintFabric } from '../../fabric/lint.ts';
 import { openWorkspace, type Workspace } from '../../fabric/workspace.ts';
 import { documentOptionsOf } from '../arguments/document-options.ts';
@@ -15,6 +16,10 @@ import { printable, styleOf } from '../output/style.ts';
 
 const PARTS = new Set(['skills', 'agents', 'domains', 'config']);
 const PLAN_FILE = /\.(?:json|ya?ml|prism|promptpack|[cm]?[jt]s)$|#[^#/\\]+$/i;
+
+interface Place {
+  file?: string | undefined;
+}
 
 interface Report {
   problems: ErrorDetail[];
@@ -121,7 +126,7 @@ function fabricsAround(path: string): Set<string> {
 async function check(dir: string | undefined, only?: string): Promise<Report> {
   const workspace = await openWorkspace({ dir });
   const { problems, warnings } = await lintFabric(workspace);
-  const isWanted = ({ file }: { file?: string }): boolean =>
+  const isWanted = ({ file }: Place): boolean =>
     only === undefined || `${file}${sep}`.startsWith(join(only, sep));
   const guidance = workspace.specs.agentSkills.filter(isWanted).map(({ name }) => name);
   return {
@@ -129,18 +134,20 @@ async function check(dir: string | undefined, only?: string): Promise<Report> {
     problems: problems.filter(isWanted),
     warnings: warnings.filter(isWanted),
     checked: {
-      skills: placesOf('skill', workspace).filter(isWanted).length,
-      agents: placesOf('agent', workspace).filter(isWanted).length,
+      skills: skillPlaces(workspace).filter(isWanted).length,
+      agents: agentPlaces(workspace).filter(isWanted).length,
     },
   };
 }
 
-function placesOf(kind: 'skill' | 'agent', { specs }: Workspace): ErrorDetail[] {
-  const [read, broken] =
-    kind === 'skill' ? [specs.drafts.skills, specs.brokenSkills] : [specs.drafts.agents, specs.brokenAgents];
-  return Object.keys({ ...read, ...broken }).map((name) =>
-    specs.locate(kind, name, { loc: [], type: '', msg: '' }),
-  );
+function skillPlaces({ specs }: Workspace): Place[] {
+  const names = Object.keys({ ...specs.drafts.skills, ...specs.brokenSkills });
+  return names.map((name) => own(specs.skillLocations, name) ?? {});
+}
+
+function agentPlaces({ specs }: Workspace): Place[] {
+  const names = Object.keys({ ...specs.drafts.agents, ...specs.brokenAgents });
+  return names.map((name) => specs.locate('agent', name, { loc: [], type: '', msg: '' }));
 }
 
 function printReport({ problems, warnings, checked, agent_skills: guidance }: Report): void {
