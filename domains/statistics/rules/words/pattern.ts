@@ -19,6 +19,8 @@ export interface Pattern {
   find(mentions: readonly Mention[]): Match | undefined;
 }
 
+type Compiled = Record<'whole' | 'sticky' | 'anywhere', RegExp>;
+
 /** Words that hold a sentence together, and ask for nothing by themselves. */
 export const GLUE: readonly Kind[] = [
   'is',
@@ -43,6 +45,20 @@ function letterFor(kind: string): string {
 
 /** A pattern that passes over the kinds in `skipped` wherever it does not ask for them. */
 export function pattern(template: string, skipped: readonly Kind[] = []): Pattern {
+  // A question meets few of the patterns, so each is compiled on first use.
+  let compiled: Compiled | undefined;
+  const expressions = (): Compiled => (compiled ??= compile(template, skipped));
+  const mayCover = ({ kind }: Mention): boolean => template.includes(kind) || skipped.includes(kind);
+  const hasWildcard = /[.^]/.test(template);
+  return {
+    whole: (mentions) =>
+      hasWildcard || mentions.every(mayCover) ? run(expressions().whole, mentions, 0) : undefined,
+    at: (mentions, start) => run(expressions().sticky, mentions, start),
+    find: (mentions) => run(expressions().anywhere, mentions, 0),
+  };
+}
+
+function compile(template: string, skipped: readonly Kind[]): Compiled {
   // A kind never skips itself: a list could then match in exponentially many ways.
   const skip = (but?: string): string =>
     `[${skipped
@@ -54,13 +70,10 @@ export function pattern(template: string, skipped: readonly Kind[] = []): Patter
       word.startsWith('(') ? word : `(?:${skip(word)}${letterFor(word)})`,
     )
     .replace(/\s+/g, '');
-  const whole = new RegExp(`(?:${source})${skip()}$`, 'dy');
-  const sticky = new RegExp(source, 'dy');
-  const anywhere = new RegExp(source, 'd');
   return {
-    whole: (mentions) => run(whole, mentions, 0),
-    at: (mentions, start) => run(sticky, mentions, start),
-    find: (mentions) => run(anywhere, mentions, 0),
+    whole: new RegExp(`(?:${source})${skip()}$`, 'dy'),
+    sticky: new RegExp(source, 'dy'),
+    anywhere: new RegExp(source, 'd'),
   };
 }
 
