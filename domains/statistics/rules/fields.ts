@@ -87,7 +87,16 @@ function countsRareThings(values: Float64Array): boolean {
 }
 
 function distinctIn(column: Column): number {
-  return column.type === 'text' ? column.dictionary.length : new Set(column.values).size;
+  if (column.type === 'text') return column.dictionary.length;
+  // A Set of a million ids takes ten times as long as sorting them.
+  const sorted = column.values.toSorted();
+  let count = 0;
+  for (let row = 0; row < sorted.length; row++) {
+    if (sorted[row] !== sorted[row - 1]) count++;
+    // Sorting puts NaN last, and it counts once.
+    if (Number.isNaN(sorted[row])) break;
+  }
+  return count;
 }
 
 export function nameWords(name: string): string[] {
