@@ -12,7 +12,7 @@ import { CLI_ENTRY } from './sources.ts';
  * library that computes, so the versions in the code hashes are the ones that run.
  */
 const BUNDLED =
-  /^(@stdlib\/.*|arquero|commander|fflate|gray-matter|marked|mathjs|ml-matrix|re2js|string-width|wrap-ansi|yaml|zod)$/;
+  /^(@stdlib\/.*|commander|fflate|gray-matter|marked|mathjs|ml-matrix|re2js|string-width|wrap-ansi|yaml|zod)$/;
 
 const LOADER_SOURCE = 'scripts/build/runtime/chunk-loader.ts';
 const CLI_FILE = CLI_ENTRY.replace(/\.ts$/, '.js');
