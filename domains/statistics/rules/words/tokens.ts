@@ -9,26 +9,32 @@ export interface Token {
   end: number;
 }
 
-const LETTER = String.raw`[\p{L}\p{M}\p{N}]`;
 /** 1.234,5 and 1.000.000, whose dots can only mark thousands. */
 const CONTINENTAL = String.raw`[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,}(?!\d))`;
 const DECIMAL_COMMA = String.raw`(?:0,\d+|\d+,\d\d?(?![\d,]))`;
-const TOKEN = new RegExp(
-  [
-    String.raw`(?<quoted>"[^"]+"|“[^”]+”|‘[^’]+’|\x60[^\x60]+\x60|(?<!${LETTER})'[^']+'(?!${LETTER}))`,
-    String.raw`(?<date>\d{4}-\d\d(?:-\d\d)?(?![\d-])|\d\d?\.\d\d?\.\d{4}(?!\d))`,
-    String.raw`(?<number>(?:(?<!${LETTER})[-−])?(?:${CONTINENTAL}|[1-9]\d{0,2}(?:,\d{3})+(?!\d)|${DECIMAL_COMMA}|\d+|(?<!${LETTER})(?=\.\d))(?:\.\d+)?)`,
-    String.raw`(?<word>\p{L}${LETTER}*(?:['’]\p{L}+)?)`,
-    String.raw`(?<joiner>_|(?<=${LETTER})-(?=${LETTER})|(?<=\p{L})\.(?=\p{L}))`,
-    String.raw`(?<symbol>[<>!=]=|<>|\S)`,
-  ].join('|'),
-  'gu',
-);
+const TOKEN = tokenPattern(String.raw`\p{L}`, String.raw`[\p{L}\p{M}\p{N}]`);
+/** Finds the same in ASCII text, and compiles many times faster. */
+const ASCII_TOKEN = tokenPattern('[a-zA-Z]', '[a-zA-Z0-9]');
 const KINDS = ['quoted', 'date', 'number', 'word', 'symbol'] as const;
+
+function tokenPattern(letter: string, inWord: string): RegExp {
+  return new RegExp(
+    [
+      String.raw`(?<quoted>"[^"]+"|“[^”]+”|‘[^’]+’|\x60[^\x60]+\x60|(?<!${inWord})'[^']+'(?!${inWord}))`,
+      String.raw`(?<date>\d{4}-\d\d(?:-\d\d)?(?![\d-])|\d\d?\.\d\d?\.\d{4}(?!\d))`,
+      String.raw`(?<number>(?:(?<!${inWord})[-−])?(?:${CONTINENTAL}|[1-9]\d{0,2}(?:,\d{3})+(?!\d)|${DECIMAL_COMMA}|\d+|(?<!${inWord})(?=\.\d))(?:\.\d+)?)`,
+      String.raw`(?<word>${letter}${inWord}*(?:['’]${letter}+)?)`,
+      String.raw`(?<joiner>_|(?<=${inWord})-(?=${inWord})|(?<=${letter})\.(?=${letter}))`,
+      String.raw`(?<symbol>[<>!=]=|<>|\S)`,
+    ].join('|'),
+    'gu',
+  );
+}
 
 /** Splits text so that nothing is lost but spaces, and the marks that join the words of a name. */
 export function tokenize(text: string): Token[] {
-  return [...text.matchAll(TOKEN)].flatMap(({ 0: typed, index: start, groups }) => {
+  const pattern = /^[ -~]*$/.test(text) ? ASCII_TOKEN : TOKEN;
+  return [...text.matchAll(pattern)].flatMap(({ 0: typed, index: start, groups }) => {
     const kind = KINDS.find((name) => groups?.[name] !== undefined);
     if (!kind) return [];
     const inner = kind === 'quoted' ? typed.slice(1, -1) : typed;
