@@ -104,7 +104,7 @@ async function documentOffer(
     kind: chosen.document.format,
     chosen,
     async start(where, options) {
-      const opened = await openDocument(where, chosen, lent);
+      const opened = await openDocument(where, chosen, { ...lent, inputs: options.inputs });
       return startDocument(where, opened, options);
     },
     resume: { tools, validators, evals, allowCommands },
