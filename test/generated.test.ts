@@ -11,7 +11,7 @@ import { blocksOf } from './support/manual.ts';
 
 const read = (path) => readFileSync(join(projectRoot, path), 'utf8');
 const frontmatter = (text) => parseFrontmatter('', text).data;
-const tutorial = (name) => blocksOf(read('docs/tutorial.md')).find(({ file }) => file?.endsWith(name)).text;
+const tutorial = (name) => blocksOf(read('docs/packs.md')).find(({ file }) => file?.endsWith(name)).text;
 const validatorOf = (name) =>
   new Ajv({ validateFormats: false, allowUnionTypes: true }).compile(
     JSON.parse(read(`schemas/${name}.schema.json`)),
@@ -22,8 +22,8 @@ function ours(folder, name) {
   return files.filter((file) => basename(file) === name).map((file) => frontmatter(read(join(folder, file))));
 }
 
-test('docs/catalogue.md is current (npm run catalogue)', () => {
-  expect(read('docs/catalogue.md')).toBe(cataloguePage());
+test('docs/reference/catalogue.md is current (npm run catalogue)', () => {
+  expect(read('docs/reference/catalogue.md')).toBe(cataloguePage());
 });
 
 test.each(schemaFiles())('schemas/%s is current (npm run schemas)', (name, text) => {

@@ -12,7 +12,7 @@ the output \`result\`.`;
 
 const TABLE_HEAD = '| Skill | Does | Params | Inputs → outputs |\n|---|---|---|---|';
 
-/** The text of `docs/catalogue.md`. */
+/** The text of `docs/reference/catalogue.md`. */
 export function cataloguePage(): string {
   const { drafts } = loadSpecs({ builtInDir: PACKAGE_DIR, cwd: PACKAGE_DIR, env: {} });
   const skills = Object.values(drafts.skills).sort((a, b) => (a.name < b.name ? -1 : 1));

@@ -8,7 +8,7 @@ import { blocksOf } from '../support/manual.ts';
 
 // The plans and tables are the manual's, so that its recipes are held to these figures.
 const FILES = Object.fromEntries(
-  blocksOf(readFileSync(join(projectRoot, 'docs/recipes.md'), 'utf8').replaceAll('\r\n', '\n'))
+  blocksOf(readFileSync(join(projectRoot, 'docs/reference/recipes.md'), 'utf8').replaceAll('\r\n', '\n'))
     .filter(({ file }) => file)
     .map(({ file, text }) => [file, text]),
 );

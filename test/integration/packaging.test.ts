@@ -120,7 +120,7 @@ export default double;`,
 
   test('the tutorial works in an empty folder, and its pack passes tsc', async () => {
     const folder = tempFolder();
-    const printed = await followPage('docs/tutorial.md', folder, join(project, 'node_modules/.bin'));
+    const printed = await followPage('docs/packs.md', folder, join(project, 'node_modules/.bin'));
     // The annuity formula: 200000 * 0.005 / (1 - 1.005^-360) = 1199.10105, which is 14389.21 a year.
     expect(printed.get('heddle run plan.json home.loan')).toContain('14,389');
     expect(printed.get('heddle ask "What is the monthly payment?" home.loan')).toContain(
