@@ -8,9 +8,12 @@ import { anchorsOf, relativeLinksOf } from './support/manual.ts';
 
 const PAGES = [
   'README.md',
-  ...readdirSync(join(projectRoot, 'docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
+  'examples/README.md',
+  ...['docs', 'docs/reference'].flatMap((folder) =>
+    readdirSync(join(projectRoot, folder))
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => `${folder}/${name}`),
+  ),
 ];
 
 /** What a reader has: penguins.csv, and Heddle installed. */
