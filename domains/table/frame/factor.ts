@@ -1,5 +1,6 @@
 import { jsonOf } from './cells.ts';
 import type { Column, TextColumn, ValueColumn } from './table.ts';
+import { ValueCodes } from './value-codes.ts';
 
 interface Factor {
   /** Only those in use, as they appear in a result's keys. */
@@ -77,12 +78,16 @@ function textFactor(column: TextColumn): Factor {
 }
 
 function valueFactor({ type, values }: ValueColumn): Factor {
-  const distinct = new Set(values);
-  distinct.delete(NaN);
-  const sorted = Array.from(Float64Array.from(distinct).sort());
-  const ranks = new Map(sorted.map((value, rank) => [value, rank]));
+  const seen = new ValueCodes();
   const codes = new Int32Array(values.length);
-  for (let row = 0; row < values.length; row++) codes[row] = ranks.get(values[row]!) ?? -1;
+  for (let row = 0; row < values.length; row++)
+    codes[row] = Number.isNaN(values[row]) ? -1 : seen.codeOf(values[row]!);
+  const sorted = Array.from(Float64Array.from(seen.values).sort());
+  const ranks = positionsOf(
+    sorted.map((value) => seen.codeOf(value)),
+    sorted.length,
+  );
+  for (let row = 0; row < codes.length; row++) if (codes[row]! >= 0) codes[row] = ranks[codes[row]!]!;
   return { levels: sorted.map((value) => String(jsonOf(type, value))), codes };
 }
 

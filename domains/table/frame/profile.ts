@@ -3,6 +3,7 @@ import { isoDate, jsonOf } from './cells.ts';
 import { byCodePoint, countCodes, usedCodes } from './factor.ts';
 import { sum } from './moments.ts';
 import type { Column, Table, TextColumn, ValueColumn } from './table.ts';
+import { ValueCodes } from './value-codes.ts';
 
 /** Beyond this many, a number or date column's distinct values are not counted. */
 export const MAX_COUNTED = 1000;
@@ -40,11 +41,11 @@ function profileValues({ name, type, values }: ValueColumn): ColumnProfile {
   const { missing, min, max } = extentOf(values);
   const seen = distinctValues(values);
   const profile: ColumnProfile = { name, type, missing };
-  if (seen.size <= MAX_COUNTED) profile.distinct = seen.size;
-  if (seen.size > 0 && type === 'number') Object.assign(profile, { min: min + 0, max: max + 0 });
-  if (seen.size > 0 && type === 'date') Object.assign(profile, { min: isoDate(min), max: isoDate(max) });
-  if (seen.size <= MAX_VALUE_LEVELS && repeats(seen.size, values.length - missing))
-    profile.levels = [...seen].sort((a, b) => a - b).map((value) => String(jsonOf(type, value)));
+  if (seen.length <= MAX_COUNTED) profile.distinct = seen.length;
+  if (seen.length > 0 && type === 'number') Object.assign(profile, { min: min + 0, max: max + 0 });
+  if (seen.length > 0 && type === 'date') Object.assign(profile, { min: isoDate(min), max: isoDate(max) });
+  if (seen.length <= MAX_VALUE_LEVELS && repeats(seen.length, values.length - missing))
+    profile.levels = seen.sort((a, b) => a - b).map((value) => String(jsonOf(type, value)));
   return profile;
 }
 
@@ -60,11 +61,11 @@ function extentOf(values: Float64Array): { missing: number; min: number; max: nu
 }
 
 /** Stops at one more than `MAX_COUNTED`. */
-function distinctValues(values: Float64Array): Set<number> {
-  const seen = new Set<number>();
-  for (let row = 0; row < values.length && seen.size <= MAX_COUNTED; row++)
-    if (!Number.isNaN(values[row])) seen.add(values[row]!);
-  return seen;
+function distinctValues(values: Float64Array): number[] {
+  const seen = new ValueCodes();
+  for (let row = 0; row < values.length && seen.values.length <= MAX_COUNTED; row++)
+    if (!Number.isNaN(values[row])) seen.codeOf(values[row]!);
+  return seen.values;
 }
 
 function profileText(column: TextColumn): ColumnProfile {

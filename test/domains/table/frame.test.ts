@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { columnNamed, factorOf, mean, numericColumn, quantile, sum, table, variance } from 'heddle/table';
 import { expect, test } from 'vitest';
 import { profileTable } from '../../../domains/table/frame/profile.ts';
@@ -71,4 +72,20 @@ test('a profile lists categories and masks everything else', () => {
     { name: 'id', type: 'text', missing: 1, distinct: 4, shape: 'Aa-99' },
     { name: 'email', type: 'text', missing: 0, distinct: 1, shape: 'aa@a.aa' },
   ]);
+});
+
+test("a number column's levels are its distinct values in order, however many", () => {
+  const cell = fc.oneof(
+    fc.constantFrom(null, 0, -0),
+    fc.integer({ min: -40, max: 40 }),
+    fc.double({ noNaN: true, noDefaultInfinity: true }),
+  );
+  const property = fc.property(fc.array(cell, { maxLength: 400, size: 'max' }), (drawn) => {
+    const cells = [1, ...drawn];
+    const { levels, codes } = factorOf(table({ x: cells }).columns[0]);
+    const distinct = [...new Set(cells)].filter((value) => value !== null).sort((a, b) => a - b);
+    expect(levels).toEqual(distinct.map(String));
+    expect([...codes]).toEqual(cells.map((value) => distinct.indexOf(value)));
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
 });

@@ -6,23 +6,22 @@ import { unescape, viewOf, type Source } from './scanner.ts';
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 /** Entries are decoded this many at a time. */
 const BATCH = 1024;
-/** Beyond this length, a call to decode an entry costs less than copying it. */
-const SHORT_BYTES = 64;
+const MAX_BATCH_BYTES = 1 << 20;
 
 /** Codes a column's cells by their bytes, so that each distinct one is decoded once. */
 export class TextCollector {
-  private readonly bytes: Buffer;
   private readonly view: DataView;
   private readonly quote: string;
   private codes: Int32Array;
-  /** Each entry's start and end. */
-  private entries = new Uint32Array(8);
+  /** The entries' bytes, end to end. Comparing with where each lies in the file would miss the CPU's cache. */
+  private entries = new DataView(new ArrayBuffer(64));
+  /** Where each entry starts, and so where the one before it ends. */
+  private starts = new Uint32Array(8);
   private size = 0;
   /** Open addressing: a code plus one, or 0 if free, and beside it the entry's hash. */
   private slots = new Int32Array(16);
 
   constructor(source: Source, rowCount: number) {
-    this.bytes = source.utf8;
     this.view = viewOf(source);
     this.quote = source.quote;
     this.codes = new Int32Array(rowCount);
@@ -38,12 +37,18 @@ export class TextCollector {
 
   finish(): Texts {
     const dictionary = new Array<string>(this.size);
-    for (let first = 0; first < this.size; first += BATCH) {
-      const bounds = this.entries.subarray(2 * first, 2 * Math.min(this.size, first + BATCH));
-      const texts = decodeShortAscii(this.bytes, bounds);
-      for (let at = 0; at < bounds.length; at += 2)
-        dictionary[first + at / 2] =
-          texts?.[at / 2] ?? this.bytes.toString('utf8', bounds[at], bounds[at + 1]);
+    const { size, starts } = this;
+    const bytes = Buffer.from(this.entries.buffer);
+    for (let first = 0; first < size; first += BATCH) {
+      const end = Math.min(size, first + BATCH);
+      const base = starts[first]!;
+      // One call for many entries, since a call for each is most of the cost of a column of ids.
+      const batch = bytes.subarray(base, starts[end]);
+      const joined = batch.length <= MAX_BATCH_BYTES && isAscii(batch) ? batch.toString('latin1') : undefined;
+      for (let code = first; code < end; code++)
+        dictionary[code] =
+          joined?.slice(starts[code]! - base, starts[code + 1]! - base) ??
+          bytes.toString('utf8', starts[code], starts[code + 1]);
     }
     return recode({ codes: this.codes, dictionary }, (field) => unescape(field, this.quote));
   }
@@ -64,25 +69,39 @@ export class TextCollector {
   }
 
   private holds(code: number, start: number, end: number): boolean {
-    const { view, entries } = this;
-    let other = entries[2 * code]!;
-    if (entries[2 * code + 1]! - other !== end - start) return false;
+    const { view, entries, starts } = this;
+    let other = starts[code]!;
+    if (starts[code + 1]! - other !== end - start) return false;
     let at = start;
     for (; at + 4 <= end; at += 4, other += 4)
-      if (view.getInt32(at, true) !== view.getInt32(other, true)) return false;
-    for (; at < end; at++, other++) if (view.getUint8(at) !== view.getUint8(other)) return false;
+      if (view.getInt32(at, true) !== entries.getInt32(other, true)) return false;
+    for (; at < end; at++, other++) if (view.getUint8(at) !== entries.getUint8(other)) return false;
     return true;
   }
 
   private insert(slot: number, start: number, end: number, hash: number): number {
     const code = this.size++;
-    if (2 * code === this.entries.length) this.entries = resized(this.entries, 4 * code);
-    this.entries[2 * code] = start;
-    this.entries[2 * code + 1] = end;
+    this.keep(code, start, end);
     this.slots[slot] = code + 1;
     this.slots[slot + 1] = hash;
     if (this.size * 4 > this.slots.length) this.rehash();
     return code;
+  }
+
+  private keep(code: number, start: number, end: number): void {
+    if (code + 1 === this.starts.length) this.starts = resized(this.starts, 2 * this.starts.length);
+    let to = this.starts[code]!;
+    const needed = to + end - start;
+    if (needed > this.entries.byteLength) {
+      const larger = new Uint8Array(Math.min(2 * needed, this.view.byteLength));
+      larger.set(new Uint8Array(this.entries.buffer, 0, to));
+      this.entries = new DataView(larger.buffer);
+    }
+    const { view, entries } = this;
+    let at = start;
+    for (; at + 4 <= end; at += 4, to += 4) entries.setInt32(to, view.getInt32(at, true), true);
+    for (; at < end; at++, to++) entries.setUint8(to, view.getUint8(at));
+    this.starts[code + 1] = needed;
   }
 
   private rehash(): void {
@@ -97,23 +116,6 @@ export class TextCollector {
       slots[slot + 1] = old[from + 1]!;
     }
   }
-}
-
-/** Decodes many entries with one call, since a call for each is most of the cost of a column of ids. */
-function decodeShortAscii(bytes: Buffer, bounds: Uint32Array): string[] | undefined {
-  const joined = Buffer.allocUnsafe((bounds.length / 2) * SHORT_BYTES);
-  let length = 0;
-  for (let entry = 0; entry < bounds.length; entry += 2) {
-    const end = bounds[entry + 1]!;
-    if (length + end - bounds[entry]! > joined.length) return undefined;
-    for (let at = bounds[entry]!; at < end; at++) joined[length++] = bytes[at]!;
-  }
-  if (!isAscii(joined.subarray(0, length))) return undefined;
-  const text = joined.toString('latin1', 0, length);
-  const texts: string[] = [];
-  for (let entry = 0, at = 0; entry < bounds.length; entry += 2)
-    texts.push(text.slice(at, (at += bounds[entry + 1]! - bounds[entry]!)));
-  return texts;
 }
 
 function mix(hash: number): number {
