@@ -2,7 +2,7 @@ import { MAX_ID_LENGTH, NAME_PATTERN } from '../core/contracts/plan.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
 import type { Workspace } from '../fabric/workspace.ts';
 
-export function checkSpelling(name: string): void {
+function checkSpelling(name: string): void {
   if (NAME_PATTERN.test(name) && name.length <= MAX_ID_LENGTH) return;
   const near = name
     .toLowerCase()

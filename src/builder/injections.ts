@@ -5,8 +5,6 @@ import { suggest } from '../core/errors/suggest.ts';
 import type { Json } from '../core/values/json.ts';
 import type { Given, Injectable, Lowering, Test, ToolLike } from './lowering.ts';
 
-export type { Turn };
-
 /** What a rule or a fact reads: the workflow's state, and where the loop stands. */
 export type WithTurn<S> = S & { turn: Turn };
 

@@ -65,7 +65,7 @@ export interface Link {
   options: StepOptions<never>;
 }
 
-export class Chain {
+class Chain {
   constructor(readonly last?: Link) {}
 
   step(id: string, step: unknown, options: StepOptions<never> = {}): Chain {

@@ -7,7 +7,7 @@ import { printWarning, withShortPath } from './output/problems.ts';
 const MAX_WARNINGS = 3;
 
 /** The engine that `--engine` names, once it is known to be ready. The embedded one is undefined. */
-export async function engineOf({ engine: name }: EngineFlags): Promise<Engine | undefined> {
+async function engineOf({ engine: name }: EngineFlags): Promise<Engine | undefined> {
   if (name !== 'temporal') return undefined;
   const { temporalEngine } = await import('../temporal/engine.ts');
   const engine = temporalEngine();

@@ -69,7 +69,7 @@ export const approval = workflow({ name: 'refunds' })
   .step('pay', tool({ name: 'pay', approval: true, run: (claim) => claim }))
   .build();
 
-export const support = (price = 42) =>
+const support = (price = 42) =>
   workflow({ name: 'support' })
     .step(
       'helper',
@@ -103,7 +103,7 @@ const calling = (...calls) =>
   scriptedReply({ tool_calls: calls.map(([name, args]) => ({ name, arguments: args })) });
 
 /** Model-written, like every script. */
-export const SUPPORT_SCRIPT = [
+const SUPPORT_SCRIPT = [
   calling(['read_skill', { name: 'shop' }]),
   calling(['price', { item: 'kettle' }], ['prize', {}]),
   'Dunno.',

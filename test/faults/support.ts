@@ -12,7 +12,7 @@ import { tempFolder } from '../support/files.ts';
 
 export const spec = (fields, body = '') => `---\n${JSON.stringify(fields, null, 1)}\n---\n${body}\n`;
 
-export const agentFiles = (agents) =>
+const agentFiles = (agents) =>
   Object.fromEntries(
     Object.entries(agents).map(([name, fields]) => [
       `agents/${name}/AGENT.md`,
@@ -24,7 +24,7 @@ export const agentOf = ({ messages }) => /^You are (\w+)\./m.exec(messages[0].co
 
 export const ANALYST = { kind: 'planner', interpret: 'llm', options: { repair: true } };
 
-export const SIX_ROWS = 'x,region\n1,north\n2,south\n3,south\n4,north\n5,north\n6,south\n';
+const SIX_ROWS = 'x,region\n1,north\n2,south\n3,south\n4,north\n5,north\n6,south\n';
 
 export const step = (id, component, params, data = '$inputs.data') => ({
   id,

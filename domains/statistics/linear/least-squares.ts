@@ -16,7 +16,7 @@ const DATA_ROUNDING = 4e-15;
 // Below this share of the numbers that it came from, a figure is the arithmetic's rounding of zero.
 const ARITHMETIC_ROUNDING = 1e-30;
 
-export interface Estimate {
+interface Estimate {
   /** The position of its column in the design. */
   readonly column: number;
   readonly value: number;

@@ -28,7 +28,7 @@ export function subtract(a: Wide, b: Wide): Wide {
   return add(a, { high: -b.high, low: -b.low });
 }
 
-export function multiply(a: Wide, b: Wide): Wide {
+function multiply(a: Wide, b: Wide): Wide {
   return wide(a.high * b.high, productError(a.high, b.high) + (a.high * b.low + a.low * b.high));
 }
 

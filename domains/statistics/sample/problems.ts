@@ -10,7 +10,7 @@ export function refuseProblems(problems: Iterable<ErrorDetail>): void {
 }
 
 /** Whether a reference has yet to supply some part of the params. */
-export function hasPending(param: unknown): boolean {
+function hasPending(param: unknown): boolean {
   if (typeof param === 'string') return param.trimStart().startsWith('{{');
   return typeof param === 'object' && param !== null && Object.values(param).some(hasPending);
 }

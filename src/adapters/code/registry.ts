@@ -7,7 +7,7 @@ import { checkComponentExports } from './check-exports.ts';
 import { loadModule } from './load-module.ts';
 import { HEDDLE, loadPacks, type PackCode } from './load-packs.ts';
 
-export interface LoadedComponent {
+interface LoadedComponent {
   module: ComponentModule;
   identity: CodeIdentity;
   /** Its `compute.ts`. Left out for a built-in component. */

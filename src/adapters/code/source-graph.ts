@@ -6,7 +6,7 @@ import { type ErrorDetail, FabricError } from '../../core/errors/fabric-error.ts
 import { suggest } from '../../core/errors/suggest.ts';
 import { PUBLIC_MODULES } from './installation.ts';
 
-export interface SourceFile {
+interface SourceFile {
   /** With line feeds only and no byte-order mark. */
   text: string;
   isEsModule: boolean;

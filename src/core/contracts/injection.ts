@@ -10,7 +10,7 @@ export type Trigger =
   /** Once the model has asked for it through `read_skill`. */
   | { on: 'read_skill' };
 
-export type Flavour = 'steering' | 'instruction' | 'skill' | 'fact' | 'memory' | 'retrieval';
+type Flavour = 'steering' | 'instruction' | 'skill' | 'fact' | 'memory' | 'retrieval';
 
 /** Something put before a model: slot × trigger × cache. Its tools always go to the `tools` slot. */
 export interface Injection<Tool> {

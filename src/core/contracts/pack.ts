@@ -43,7 +43,7 @@ export interface ReadFile {
 }
 
 /** Says that the content is for another reader, whatever the file's name. */
-export interface HandOver {
+interface HandOver {
   format: string;
   notes?: string[];
 }

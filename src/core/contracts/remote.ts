@@ -6,7 +6,7 @@ export type RemotePart =
   | { name: string; data: Json }
   | { name: string; file: string; hash: string; options: JsonObject };
 
-export interface RemoteTask {
+interface RemoteTask {
   id: string;
   context: string;
 }

@@ -13,11 +13,11 @@ interface Common extends Pick<PlanStep, 'id' | 'depends_on' | 'when' | 'rational
 
 export interface CallStep extends PlanStep, Common {}
 
-export interface SequenceStep extends Common {
+interface SequenceStep extends Common {
   sequence: WrittenStep[];
 }
 
-export interface ParallelStep extends Common {
+interface ParallelStep extends Common {
   parallel: WrittenStep[];
   tolerant?: boolean;
   outputs?: Record<string, string>;

@@ -15,7 +15,7 @@ import type { Stop } from './stop.ts';
 type Refs = Record<string, ArtifactRef>;
 
 /** Everything that the core can ask of the world: each kind's request, and the value that answers it. */
-export interface Effects {
+interface Effects {
   /** Reads a stored input as an artifact. */
   load: {
     request: StoredInput;

@@ -74,7 +74,7 @@ function fieldOf(value: Json | undefined, key: string): Json | undefined {
 }
 
 /** A value as a role is shown it: a reply keeps what was said, without the task and the bookkeeping. */
-export function shown(value: Json): Json {
+function shown(value: Json): Json {
   if (isList(value)) return value.map(shown);
   if (!isObject(value)) return value;
   const kept = ['role', 'text', 'verdict', 'approved', 'confidence'];

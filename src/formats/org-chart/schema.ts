@@ -169,5 +169,4 @@ export type Chart = z.infer<typeof chartSchema>;
 export type Role = z.infer<typeof role>;
 export type Oracle = z.infer<typeof oracle>;
 export type RoutingRule = z.infer<typeof rule>;
-export type Escalation = z.infer<typeof escalation>;
 export type Input = z.infer<typeof input>;

@@ -1,5 +1,4 @@
 import type { z } from 'zod';
-import type { compositionShape } from './read/composition-shape.ts';
 import type * as pack from './read/pack-shape.ts';
 import type * as prompt from './read/prompt-shape.ts';
 
@@ -19,13 +18,10 @@ export type Tool = z.output<typeof pack.toolShape>;
 export type Workflow = z.output<typeof pack.workflowShape>;
 export type State = z.output<typeof pack.stateShape>;
 export type Artifact = z.output<typeof pack.artifactShape>;
-export type Member = z.output<typeof pack.memberShape>;
 export type Skill = Pack['skills'][number];
 export type Prompt = z.output<typeof prompt.promptShape>;
 export type Variable = z.output<typeof prompt.variableShape>;
 export type ModelParameters = z.output<typeof prompt.parametersShape>;
-export type ModelOverride = z.output<typeof prompt.overrideShape>;
 export type Media = z.output<typeof prompt.mediaShape>;
 export type Validator = z.output<typeof prompt.validatorShape>;
 export type Eval = z.output<typeof prompt.evalShape>;
-export type Composition = z.output<typeof compositionShape>;

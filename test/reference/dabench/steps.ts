@@ -3,7 +3,7 @@ const PASS_ON = new Set(
   'bin derive distinct encode filter impute outliers pivot_longer scale select sort top_n'.split(' '),
 );
 
-export const SOURCE = '$inputs.data';
+const SOURCE = '$inputs.data';
 
 /** A step, named after its component unless `rest` has an `id`. */
 export const use = (component, params = {}, rest = {}) => ({ id: component, component, params, ...rest });

@@ -42,7 +42,7 @@ export function tokenize(text: string): Token[] {
   });
 }
 
-export function fold(text: string): string {
+function fold(text: string): string {
   return text
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')

@@ -26,7 +26,7 @@ export interface Grid {
   cells(rowCount: number, needsText: readonly boolean[]): Cells[];
 }
 
-export interface BuiltTable {
+interface BuiltTable {
   table: Table;
   settings: JsonObject;
 }

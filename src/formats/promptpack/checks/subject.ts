@@ -4,7 +4,7 @@ import { SET_ARTIFACT, TRANSITION } from '../workflow/tools.ts';
 export type ToolCall = { tool: string; args: Json; result: Json };
 
 /** What a workflow's turn passes to later states beside its reply. */
-export type HandedOn = { artifact: string; value: Json } | { context: string };
+type HandedOn = { artifact: string; value: Json } | { context: string };
 
 /** What a check looks at. */
 export type Subject = {

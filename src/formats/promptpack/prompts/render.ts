@@ -14,7 +14,7 @@ export const MESSAGE = '_message';
 /** What a workflow supplies. Until it has, they render as empty. */
 export const WORKFLOW_VALUES: readonly string[] = ['artifacts', 'workflow_context'];
 
-export type StoredTemplate = { parts: Part[]; defaults: JsonObject };
+type StoredTemplate = { parts: Part[]; defaults: JsonObject };
 
 /** The system prompt. Values are written in once, and never read for placeholders. */
 export const render: PureFunction = (state) => {

@@ -67,7 +67,7 @@ export const workflowShape = z.strictObject({
     .prefault({}),
 });
 
-export const memberShape = z.strictObject({
+const memberShape = z.strictObject({
   description: text.optional(),
   tags: texts.default([]),
   input_modes: texts.default(['text/plain']),

@@ -153,7 +153,7 @@ const testedModel = z.strictObject({
   notes: text.optional(),
 });
 
-export const overrideShape = z
+const overrideShape = z
   .strictObject({
     system_template: text,
     system_template_prefix: text,

@@ -26,7 +26,7 @@ export type Given = Rules & { awaits: string[]; composes?: true };
 type Turn = { reply: Json; calls: { tool: string; result: JsonObject }[] };
 
 /** A run's result. */
-export type Output = {
+type Output = {
   state: string;
   reply: Json;
   calls: Json[];
