@@ -1,4 +1,5 @@
 import { FabricError, suggest, type Json, type JsonObject } from 'heddle';
+import { parseExactly } from './exact-json.ts';
 import type { Cells } from './survey.ts';
 
 /** A whole reply, with its records at `path`; or the list of records alone. */
@@ -19,7 +20,7 @@ export function cellsOfRecords(document: Json, path = ''): Cells {
 /** JSON, or JSON Lines. */
 export function parseDocument(text: string, file: string, path = ''): Json {
   try {
-    const document = JSON.parse(text) as Json;
+    const document = parseExactly(text);
     return !path && isLoneRecord(document, text, file) ? [document] : document;
   } catch {
     return text.split('\n').flatMap((line, index) => (line.trim() ? [parseLine(line, file, index + 1)] : []));
@@ -39,7 +40,7 @@ function wrapsRecords(value: Json): boolean {
 
 function parseLine(text: string, file: string, line: number): Json {
   try {
-    return JSON.parse(text) as Json;
+    return parseExactly(text);
   } catch {
     throw FabricError.of('data', {
       type: 'json_decode',

@@ -4,6 +4,10 @@ import { isList, isObject, type Json, type Key } from '../../core/values/json.ts
 
 export const MAX_YAML_DEPTH = 100;
 
+const WHOLE_NUMBER = /^(?:[-+]?\d+|0x[\da-fA-F]+|0o[0-7]+)$/;
+/** Schemas often give the ends of a 64-bit integer here, and their last digits do not matter. */
+const BOUNDS = new Set<Key | undefined>(['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum']);
+
 /** A problem at an offset into the source. */
 export type YamlFault = ErrorDetail & { offset: number };
 
@@ -60,9 +64,11 @@ export class YamlValue {
     this.#reach(loc.length, node);
     if (this.#yaml.isMap(node)) return this.#fieldsOf(node, loc);
     if (this.#yaml.isSeq(node)) return node.items.map((item, index) => this.#read(item, [...loc, index]));
-    const { value } = node as Yaml.Scalar<Json>;
-    if (typeof value === 'number' && !Number.isFinite(value))
+    const { value, source = '' } = node as Yaml.Scalar<Json>;
+    if (typeof value !== 'number') return value;
+    if (!Number.isFinite(value))
       this.#refuse(node, { loc, type: 'finite_number', msg: 'A number must be finite.' });
+    else if (isRounded(source, value) && !BOUNDS.has(loc.at(-1))) this.#refuse(node, inexact(loc, value));
     return value;
   }
 
@@ -125,6 +131,21 @@ export class YamlValue {
 
 function startOf({ range }: Yaml.Node): number {
   return range?.[0] ?? 0;
+}
+
+/** Whether a whole number would be written out again with other digits. */
+function isRounded(written: string, value: number): boolean {
+  if (Number.isSafeInteger(value) || !WHOLE_NUMBER.test(written)) return false;
+  return String(BigInt(written)) !== String(value);
+}
+
+function inexact(loc: Key[], value: number): ErrorDetail {
+  return {
+    loc,
+    type: 'inexact_number',
+    msg: `This number is too large to be kept exactly: it would be read as ${value}.`,
+    hint: 'Put an id in quotes. If its last digits do not matter, write it with an exponent, as 1.5e18.',
+  };
 }
 
 function syntax(msg: string, hint?: string): ErrorDetail {

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { scriptedModel } from 'heddle/testing';
 import { expect, test } from 'vitest';
-import { parseDocument } from '../../../domains/lakehouse/source/records.ts';
+import { cellsOfRecords, parseDocument } from '../../../domains/lakehouse/source/records.ts';
 import { typeOfCells } from '../../../domains/lakehouse/source/types.ts';
 import { heddle } from '../../support/cli.ts';
 import { ORDERS, ordersFabric, PARAMS } from './orders.ts';
@@ -34,6 +34,22 @@ test.each([
   ['spread.json', '{\n"id": 1\n}', false],
 ])('whether %s is JSON Lines with one record', (file, text, isRecord) => {
   expect(parseDocument(text, file)).toEqual(isRecord ? [JSON.parse(text)] : JSON.parse(text));
+});
+
+test.each([
+  // 2^53 + 1 is the first integer that a double lacks.
+  ['9007199254740993', 'bigint'],
+  ['-999999999999999999', 'bigint'],
+  ['1234567890123456789012345', 'varchar'],
+  ['0.1234567890123456', 'double'],
+])('the JSON number %s keeps its digits, and is a %s', (id, type) => {
+  const record = `{"note": "a \\" 12345678901234567", "id": ${id}}`;
+  for (const text of [`[${record}, ${record}]`, `${record}\n${record}\n`]) {
+    const [notes, ids] = cellsOfRecords(parseDocument(text, 'ids.json')).columns;
+    expect(notes.cells[0]).toBe('a " 12345678901234567');
+    expect(ids.cells).toEqual([id, id]);
+    expect(typeOfCells(ids.cells)).toBe(type);
+  }
 });
 
 test('a run verifies when its file is gone', async () => {
