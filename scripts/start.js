@@ -9,7 +9,7 @@ const inCheckout = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url
 
 function example() {
   console.error(`heddle ask "${QUESTION}" penguins.csv\n${CREDIT}\n`);
-  return ['ask', QUESTION, inCheckout('node_modules/@observablehq/sample-datasets/penguins.csv')];
+  return ['ask', QUESTION, inCheckout('examples/penguins.csv')];
 }
 
 const args = process.argv.length > 2 ? process.argv.slice(2) : example();

@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 
 export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 
-export const penguinsCsv = join(projectRoot, 'node_modules/@observablehq/sample-datasets/penguins.csv');
+export const penguinsCsv = join(projectRoot, 'examples/penguins.csv');
 
 /** A folder that holds `files` (relative path to content) until the current test ends, or `atEnd` says. */
 export function tempFolder(files = {}, atEnd = onTestFinished) {
