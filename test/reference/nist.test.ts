@@ -11,7 +11,7 @@ const CERTIFIED_DIGITS = 15;
 const sets = Object.entries(JSON.parse(readFileSync(sharedPath('reference/nist/certified.json'), 'utf8')));
 
 const { digits: digitsOfR } = JSON.parse(readFileSync(sharedPath('reference/nist/r-digits.json'), 'utf8'));
-const manual = readFileSync(join(projectRoot, 'docs/reference/statistics.md'), 'utf8').replaceAll(/ +/g, ' ');
+const manual = readFileSync(join(projectRoot, 'docs/accuracy.md'), 'utf8').replaceAll(/ +/g, ' ');
 
 async function runCli(name, path, params = {}) {
   const flags = Object.entries(params).flatMap(([key, value]) => [
@@ -61,5 +61,5 @@ test.each(sets)(`%s has ${DIGITS} correct digits, and as many as the manual says
   const ofR = Math.min(...Object.keys(found).map((figure) => digitsOfR[name][figure] ?? CERTIFIED_DIGITS));
   expect(ours).toBeGreaterThanOrEqual(DIGITS);
   const row = `| ${name} | ${(Math.floor(ours * 10) / 10).toFixed(1)} | ${ofR.toFixed(1)} |`;
-  expect(manual.includes(row), `docs/reference/statistics.md needs ${row}`).toBe(true);
+  expect(manual.includes(row), `docs/accuracy.md needs ${row}`).toBe(true);
 });
