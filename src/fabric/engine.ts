@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { writeAtomically } from '../adapters/store/files.ts';
+import { existsSync, rmSync } from 'node:fs';
 import { handOverNote } from '../adapters/store/home.ts';
 import { withRunLock } from '../adapters/store/locks.ts';
+import { readNote, writeNote } from '../adapters/store/notes.ts';
 import { readRun } from '../adapters/store/runs.ts';
 import type { RunResult } from '../core/contracts/run.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
@@ -41,7 +41,7 @@ export async function handOver(
   controls: Controls,
 ): Promise<RunResult> {
   const note = handOverNote(home, runId);
-  writeAtomically(note, [Buffer.from(JSON.stringify(turn))]);
+  writeNote(note, turn);
   try {
     const result = await engine.carry(home, runId, turn, controls);
     rmSync(note, { force: true });
@@ -63,8 +63,7 @@ export async function takeBack(
   if (!existsSync(note)) return undefined;
   return withRunLock(home, runId, async () => {
     if (!existsSync(note) || readRun(home, runId).end) return void rmSync(note, { force: true });
-    if (engine)
-      return handOver({ home, engine }, runId, JSON.parse(readFileSync(note, 'utf8')) as Turn, controls);
+    if (engine) return handOver({ home, engine }, runId, readNote<Turn>(note)!, controls);
     throw FabricError.of('usage', {
       type: 'run_locked',
       msg: 'The run was handed to Temporal, where it may still be going.',

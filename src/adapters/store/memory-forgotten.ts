@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, writeAtomically } from './files.ts';
 import { sha256 } from './hash.ts';
 import { prepareHome, startOfRun } from './home.ts';
+import { readNote, writeNote } from './notes.ts';
 
 export interface Owner {
   tenant?: string | undefined;
@@ -12,7 +11,7 @@ export interface Owner {
 /** Notes the time, since a run from before it may yet end or be resumed, and would be remembered again. */
 export function noteForgetting(home: string, owner: Owner): void {
   prepareHome(home);
-  writeAtomically(noteOf(home, owner), [Buffer.from(new Date().toISOString())]);
+  writeNote(noteOf(home, owner), { at: new Date().toISOString() });
 }
 
 /** Whether the conversation, or all that its tenant has, was forgotten after the run was asked for. */
@@ -22,12 +21,7 @@ export function isForgotten(home: string, owner: Owner, runId: string): boolean 
 }
 
 function lastForgotten(home: string, owner: Owner): string {
-  try {
-    return readFileSync(noteOf(home, owner), 'utf8');
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return '';
-    throw error;
-  }
+  return readNote<{ at: string }>(noteOf(home, owner))?.at ?? '';
 }
 
 function noteOf(home: string, { tenant, conversation }: Owner): string {

@@ -6,7 +6,7 @@ import type { Json, JsonObject } from '../../core/values/json.ts';
 import { errorCode, namesIn, writing } from './files.ts';
 import { HASH_PATTERN } from './hash.ts';
 import { RUN_ID } from './runs.ts';
-import { readServed, writeServed } from './served-files.ts';
+import { readNote, writeNote } from './notes.ts';
 
 /** What a server was asked for. It is all that there is of a run until its turn comes. */
 export interface Ticket<Request = JsonObject> {
@@ -58,7 +58,7 @@ export class ServedRuns {
   }
 
   ticket<Request>(runId: string): Ticket<Request> | undefined {
-    return readServed(this.fileOf(runId, 'request.json'));
+    return readNote(this.fileOf(runId, 'request.json'));
   }
 
   hasTicket(runId: string): boolean {
@@ -66,15 +66,15 @@ export class ServedRuns {
   }
 
   saveTicket(ticket: Ticket<object>): void {
-    writeServed(this.fileOf(ticket.run_id, 'request.json'), ticket);
+    writeNote(this.fileOf(ticket.run_id, 'request.json'), ticket);
   }
 
   failure(runId: string): Failure | undefined {
-    return readServed(this.fileOf(runId, 'failure.json'));
+    return readNote(this.fileOf(runId, 'failure.json'));
   }
 
   saveFailure(runId: string, failure: Failure): void {
-    writeServed(this.fileOf(runId, 'failure.json'), failure);
+    writeNote(this.fileOf(runId, 'failure.json'), failure);
   }
 
   /** The runs that have an order, oldest first. */
@@ -85,7 +85,7 @@ export class ServedRuns {
   }
 
   order(runId: string): Order | undefined {
-    return readServed(this.#orderFile(runId));
+    return readNote(this.#orderFile(runId));
   }
 
   hasOrder(runId: string): boolean {
@@ -93,7 +93,7 @@ export class ServedRuns {
   }
 
   saveOrder(runId: string, order: Order): void {
-    writeServed(this.#orderFile(runId), order);
+    writeNote(this.#orderFile(runId), order);
   }
 
   removeOrder(runId: string): void {
@@ -115,14 +115,14 @@ export class ServedRuns {
   }
 
   key(hash: string): KeyEntry | undefined {
-    return readServed(this.keyFile(hash));
+    return readNote(this.keyFile(hash));
   }
 
   /** Gives the key to this run unless another has it, even in another process, and says who has it. */
   takeKey(runId: string, { hash, request }: KeyUse): KeyEntry {
     const draft = this.fileOf(runId, 'key.json');
     const file = this.keyFile(hash);
-    writeServed(draft, { run_id: runId, request } satisfies KeyEntry);
+    writeNote(draft, { run_id: runId, request } satisfies KeyEntry);
     writing(file, () => {
       mkdirSync(dirname(file), { recursive: true });
       try {
@@ -137,11 +137,11 @@ export class ServedRuns {
   }
 
   answerKey(runId: string, hash: string): AnswerKeyEntry | undefined {
-    return readServed(this.#answerKeyFile(runId, hash));
+    return readNote(this.#answerKeyFile(runId, hash));
   }
 
   saveAnswerKey(runId: string, hash: string, entry: AnswerKeyEntry): void {
-    writeServed(this.#answerKeyFile(runId, hash), entry);
+    writeNote(this.#answerKeyFile(runId, hash), entry);
   }
 
   #answerKeyFile(runId: string, hash: string): string {

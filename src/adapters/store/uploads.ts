@@ -6,7 +6,7 @@ import { BlobStore } from './blobs.ts';
 import { namesIn, writeFailure, writing } from './files.ts';
 import { sha256 } from './hash.ts';
 import { withBlobPinned } from './locks.ts';
-import { readServed, writeServed } from './served-files.ts';
+import { readNote, writeNote } from './notes.ts';
 
 const UPLOAD_ID = /^[0-9a-f]{32}$/;
 const UPLOAD_OR_DRAFT = /^[0-9a-f]{32}(\.[0-9a-f]+\.tmp)?$|^[0-9a-f]+\.tmp$/;
@@ -33,7 +33,7 @@ export async function saveUpload(home: string, name: string, chunks: Chunks): Pr
     const upload = { id: sha256(`${hash}/${name}`).slice(0, 32), name, hash, bytes };
     withBlobPinned(home, hash, () => {
       writing(draft, () => renameSync(draft, blobs.fileOf(hash)));
-      writeServed(join(folderOf(home), upload.id), upload);
+      writeNote(join(folderOf(home), upload.id), upload);
     });
     return upload;
   } finally {
@@ -62,7 +62,7 @@ async function writeDraft(draft: string, chunks: Chunks): Promise<Pick<StoredUpl
 }
 
 export function findUpload(home: string, id: string): StoredUpload | undefined {
-  const upload = UPLOAD_ID.test(id) ? readServed<StoredUpload>(join(folderOf(home), id)) : undefined;
+  const upload = UPLOAD_ID.test(id) ? readNote<StoredUpload>(join(folderOf(home), id)) : undefined;
   return upload && existsSync(new BlobStore(home).fileOf(upload.hash)) ? upload : undefined;
 }
 
@@ -72,7 +72,7 @@ export function listUploads(home: string): { file: string; hash: string | undefi
   return names.map((name) => {
     const file = join(folderOf(home), name);
     const changed = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    const hash = UPLOAD_ID.test(name) ? readServed<StoredUpload>(file)?.hash : undefined;
+    const hash = UPLOAD_ID.test(name) ? readNote<StoredUpload>(file)?.hash : undefined;
     return { file, hash, isRecent: Date.now() - changed < SPARED_MS };
   });
 }

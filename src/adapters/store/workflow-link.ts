@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { writeAtomically } from './files.ts';
 import { journalFile } from './home.ts';
+import { readNote, writeNote } from './notes.ts';
 
 // Loading a module runs it, so a journal, which may come from anyone, never says what to load.
 // This note does. It is written only for a file that this home's user named, and no bundle holds it.
@@ -17,14 +17,16 @@ function linkFile(home: string, runId: string): string {
 
 export function linkWorkflow({ home, cwd }: Places, runId: string, file: string): void {
   const link = { from_home: relative(home, file), absolute: file, from_cwd: relative(cwd, file) };
-  writeAtomically(linkFile(home, runId), [Buffer.from(JSON.stringify(link))]);
+  writeNote(linkFile(home, runId), link);
 }
 
 /** The module of a run's workflow, even if the project, or the home alone, has moved since. */
 export function linkedWorkflow({ home, cwd }: Places, runId: string): string | undefined {
   try {
-    const link = JSON.parse(readFileSync(linkFile(home, runId), 'utf8')) as Record<string, string>;
-    return [resolve(home, link.from_home!), link.absolute!, resolve(cwd, link.from_cwd!)].find(existsSync);
+    const link = readNote<Record<string, string>>(linkFile(home, runId));
+    return (
+      link && [resolve(home, link.from_home!), link.absolute!, resolve(cwd, link.from_cwd!)].find(existsSync)
+    );
   } catch {
     // Without a readable link, the caller is asked to name the file.
     return undefined;

@@ -2,7 +2,7 @@ import { closeSync, fdatasyncSync, ftruncateSync, mkdirSync, openSync, readSync 
 import { dirname } from 'node:path';
 import { errorCode, writeAll, writing } from '../../adapters/store/files.ts';
 import { sha256 } from '../../adapters/store/hash.ts';
-import { parseServed, SERVED_FORMAT } from '../../adapters/store/served-files.ts';
+import { parseNote, NOTE_FORMAT } from '../../adapters/store/notes.ts';
 import type { RunEvent } from '../../core/contracts/events.ts';
 import type { RunResult } from '../../core/contracts/run.ts';
 import { publicEvent } from './public-event.ts';
@@ -25,7 +25,7 @@ export class EventReader {
     for (const line of this.#wholeLines().toString().split('\n').slice(0, -1)) {
       const numbered = parseLine(line);
       if (!numbered) break;
-      if (this.offset === 0) parseServed(line, this.file);
+      if (this.offset === 0) parseNote(line, this.file);
       else batch.push(numbered);
       this.offset += Buffer.byteLength(line) + 1;
     }
@@ -104,7 +104,7 @@ export class EventLog {
 
   #append(events: RunEvent[]): void {
     const numbered = events.map((event, index) => ({ seq: (this.#last?.seq ?? 0) + index + 1, event }));
-    const lines = this.#size === 0 ? [{ format: SERVED_FORMAT }, ...numbered] : numbered;
+    const lines = this.#size === 0 ? [{ format: NOTE_FORMAT }, ...numbered] : numbered;
     const bytes = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
     writing(this.file, () => {
       try {
