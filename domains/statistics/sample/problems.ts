@@ -1,12 +1,13 @@
-import type { ErrorDetail } from 'heddle';
-import { refuseParams } from '../report/refuse-params.ts';
+import { FabricError, type ErrorDetail } from 'heddle';
 
 export function paramProblem(param: string, msg: string, hint?: string): ErrorDetail {
   return { loc: ['params', param], type: 'value_error', msg, hint };
 }
 
-export function refuseProblems(problems: Iterable<ErrorDetail>): void {
-  refuseParams([...problems]);
+/** Repeats at run time what `predict` checks, since it cannot see a value that a reference supplies. */
+export function refuseProblems(found: Iterable<ErrorDetail>): void {
+  const problems = [...found];
+  if (problems.length > 0) throw new FabricError('params', problems[0]!.msg, problems);
 }
 
 /** Whether a reference has yet to supply some part of the params. */

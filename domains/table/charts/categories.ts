@@ -56,12 +56,3 @@ export function valuesAt(values: Float64Array, rows: readonly number[]): Float64
   for (let index = 0; index < rows.length; index++) taken[index] = values[rows[index]!]!;
   return taken;
 }
-
-export function extentOf(values: Iterable<number>): { min: number; max: number } {
-  let [min, max] = [Infinity, -Infinity];
-  for (const value of values) {
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
-  return { min, max };
-}

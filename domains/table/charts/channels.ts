@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from 'heddle';
 import type { ValueColumn } from '../frame/table.ts';
 import { roundEdges } from './bins.ts';
-import { extentOf } from './categories.ts';
+import { extentOf } from '../frame/extent.ts';
 import { printable } from './labels.ts';
 
 const MAX_AXIS_TITLE = 48;

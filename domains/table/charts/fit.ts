@@ -1,6 +1,6 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { mean, sum } from '../frame/moments.ts';
-import { extentOf } from './categories.ts';
+import { extentOf } from '../frame/extent.ts';
 
 const BAND_STEPS = 32;
 

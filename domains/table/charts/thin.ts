@@ -1,4 +1,5 @@
-import { extentOf, valuesAt } from './categories.ts';
+import { extentOf } from '../frame/extent.ts';
+import { valuesAt } from './categories.ts';
 
 const MAX_POINTS = 2000;
 const GRID = 40;

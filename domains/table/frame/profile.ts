@@ -38,7 +38,7 @@ function repeats(distinct: number, present: number): boolean {
 }
 
 function profileValues({ name, type, values }: ValueColumn): ColumnProfile {
-  const { missing, min, max } = extentOf(values);
+  const { missing, min, max } = gapsAndExtentOf(values);
   const seen = distinctValues(values);
   const profile: ColumnProfile = { name, type, missing };
   if (seen.length <= MAX_COUNTED) profile.distinct = seen.length;
@@ -49,7 +49,7 @@ function profileValues({ name, type, values }: ValueColumn): ColumnProfile {
   return profile;
 }
 
-function extentOf(values: Float64Array): { missing: number; min: number; max: number } {
+function gapsAndExtentOf(values: Float64Array): { missing: number; min: number; max: number } {
   const extent = { missing: 0, min: Infinity, max: -Infinity };
   for (let row = 0; row < values.length; row++) {
     const value = values[row]!;

@@ -1,11 +1,10 @@
-import { planStepSchema } from '../../core/contracts/plan.ts';
 import type { Catalogue, PipelineSkill, Port, Skill } from '../../core/contracts/skill.ts';
 import type { WrittenStep } from '../../core/contracts/written-step.ts';
 import type { ErrorDetail } from '../../core/errors/fabric-error.ts';
 import { suggest } from '../../core/errors/suggest.ts';
 import { allSteps, bodiesOf, isCall } from '../../core/plan/groups.ts';
 import { planOf } from '../../core/plan/lower.ts';
-import { draftSteps, withoutNullFields } from '../../core/plan/shape.ts';
+import { areFlat, draftSteps, withoutNullFields } from '../../core/plan/shape.ts';
 import { mapValues, own, valueAt, type JsonObject } from '../../core/values/json.ts';
 import { explainStrayKey } from './fields.ts';
 
@@ -16,12 +15,9 @@ export function readSteps(
   data: JsonObject,
 ): Pick<PipelineSkill, 'steps' | 'flow'> & { problems: ErrorDetail[] } {
   const { steps: flow, problems } = draftSteps(valueAt(withoutNullFields(data), ['steps']), 'person');
-  const isFlat = flow.every((step) =>
-    Object.keys(step).every((key) => Object.hasOwn(planStepSchema.shape, key)),
-  );
   return {
     steps: [...allSteps(flow)].map(({ step }) => step).filter(isCall),
-    ...(!isFlat && { flow }),
+    ...(!areFlat(flow) && { flow }),
     problems: problems.map((problem) => explainStrayKey(problem, data)),
   };
 }

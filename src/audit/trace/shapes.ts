@@ -1,7 +1,7 @@
 import type { PlanNode } from '../../core/contracts/plan-tree.ts';
-import { planStepSchema } from '../../core/contracts/plan.ts';
 import type { WrittenPlan } from '../../core/contracts/written-step.ts';
 import { lowerPlan, planOf } from '../../core/plan/lower.ts';
+import { areFlat } from '../../core/plan/shape.ts';
 import { nameOf } from '../../core/runtime/graph.ts';
 import { patternOf } from '../../core/runtime/paths.ts';
 import { own, type Json } from '../../core/values/json.ts';
@@ -80,9 +80,9 @@ function plansOf(record: RunRecord): Map<string, Steps> {
   return plans;
 }
 
-/** Whether it holds only what a model could have written: no group, retry, timeout or compensation. */
+/** Whether a model could have written it. */
 export function isFlat({ steps, on_failure: onFailure }: Steps): boolean {
-  return !onFailure && steps.every((step) => Object.keys(step).every((key) => key in planStepSchema.shape));
+  return !onFailure && areFlat(steps);
 }
 
 function partsOf(node: PlanNode): PlanNode[] {

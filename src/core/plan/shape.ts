@@ -132,3 +132,8 @@ function unreadKeys(step: JsonObject, problems: readonly ErrorDetail[], form: St
   }
   return [...unread];
 }
+
+/** Whether the steps hold only what a model could have written: no group, retry, timeout or compensation. */
+export function areFlat(steps: readonly WrittenStep[]): boolean {
+  return steps.every((step) => Object.keys(step).every((key) => Object.hasOwn(planStepSchema.shape, key)));
+}

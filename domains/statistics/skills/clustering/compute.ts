@@ -5,7 +5,7 @@ import { withColumns } from '../../multivariate/added-columns.ts';
 import { chooseClusters, type Choice } from '../../multivariate/choose-clusters.ts';
 import { columnOnRows, featuresOf, unitWarnings, type Feature } from '../../multivariate/features.ts';
 import { distinctRows, pointsOf, type Points } from '../../multivariate/points.ts';
-import { refuseParams } from '../../report/refuse-params.ts';
+import { refuseProblems } from '../../sample/problems.ts';
 import { clustersOf, type Cluster } from './clusters.ts';
 import { paramProblems } from './predict.ts';
 import { CLUSTER_COLUMN, type ClusteringResult } from './result.ts';
@@ -16,7 +16,7 @@ export { answer } from './answer.ts';
 export { predict } from './predict.ts';
 
 const clustering: Component<'clustering'> = ({ params, inputs }) => {
-  refuseParams(paramProblems({ params, inputs }));
+  refuseProblems(paramProblems({ params, inputs }));
   const { table, names, standardize } = sourceOf({ params, inputs });
   const { features, rows } = featuresOf(table, names, standardize);
   const points = pointsOf(features.map(({ scaled }) => scaled));

@@ -10,7 +10,7 @@ import {
   project,
   type Axis,
 } from '../../multivariate/principal-axes.ts';
-import { refuseParams } from '../../report/refuse-params.ts';
+import { refuseProblems } from '../../sample/problems.ts';
 import { paramProblems } from './predict.ts';
 import { componentName, type ComponentRow, type PcaResult } from './result.ts';
 
@@ -26,7 +26,7 @@ const SIGNIFICANT = 0.05;
 const FEW_ROWS_PER_FEATURE = 5;
 
 const pca: Component<'pca'> = ({ params, inputs: { data } }) => {
-  refuseParams(paramProblems(params));
+  refuseProblems(paramProblems(params));
   const { features, rows } = featuresOf(data, params.features, params.standardize);
   const columns = features.map(({ scaled }) => scaled);
   const covariance = covariances(columns);

@@ -2,7 +2,7 @@ import type { Component } from 'heddle';
 import { columnNamed } from 'heddle/table';
 import { criticalValue } from '../../distributions/critical-value.ts';
 import { normalTail } from '../../distributions/normal.ts';
-import { refuseParams } from '../../report/refuse-params.ts';
+import { refuseProblems } from '../../sample/problems.ts';
 import {
   autocorrelations,
   boxPierce,
@@ -27,7 +27,7 @@ const [PLAIN_LAGS, MOST_LAGS] = [10, 60];
 const NO_SEASONS = { trend_strength: null, seasonal_strength: null, is_seasonal: null, seasonal_effects: {} };
 
 const timeSeries: Component<'time_series'> = ({ params, inputs: { data } }) => {
-  refuseParams(paramProblems(params, columnNamed(data, params.time_col)));
+  refuseProblems(paramProblems(params, columnNamed(data, params.time_col)));
   const timeline = timelineOf(data, params);
   const { values, unit, first } = timeline;
   const period = params.period ?? unit.cycle;

@@ -1,6 +1,7 @@
 import { mean } from '../../frame/moments.ts';
 import { bandsOf, byCell, cellsOf } from '../bands.ts';
-import { categoriesOf, extentOf, heaviest, namesGroups, valuesAt, type Category } from '../categories.ts';
+import { extentOf } from '../../frame/extent.ts';
+import { categoriesOf, heaviest, namesGroups, valuesAt, type Category } from '../categories.ts';
 import { layer, numberAxis } from '../channels.ts';
 import type { Drawing, Subject } from '../drawing.ts';
 import { averagedWarning } from './repeats.ts';

@@ -1,6 +1,6 @@
 import type { JsonObject } from 'heddle';
 import { mean } from '../../frame/moments.ts';
-import { extentOf } from '../categories.ts';
+import { extentOf } from '../../frame/extent.ts';
 import { layer, numberAxis } from '../channels.ts';
 import type { Drawing, Subject } from '../drawing.ts';
 import { byGroup } from '../series.ts';

@@ -1,5 +1,5 @@
 import { FabricError } from 'heddle';
-import { extentOf } from '../../charts/categories.ts';
+import { extentOf } from '../../frame/extent.ts';
 import type { Subject } from '../../charts/drawing.ts';
 import { FORECAST_TIME } from '../../charts/kinds/forecast.ts';
 import { oneSeries, seriesBy } from '../../charts/series.ts';

@@ -1,4 +1,5 @@
 import type { ColumnProfile, Component, JsonObject } from 'heddle';
+import { extentOf } from '../../frame/extent.ts';
 import { groupBy, leadingRows, type Groups } from '../../frame/groups.ts';
 import { sum } from '../../frame/moments.ts';
 import { withUnknownRows } from '../../frame/pending.ts';
@@ -8,7 +9,7 @@ import { checkColumns, numeric } from '../../verbs/checks.ts';
 import { columnsNamed, extend, freeName, namesOf, pick, warnIfRenamed } from '../../verbs/layout.ts';
 import { enforce, predictFrom, rowCountOf, type Outline, type Shape } from '../../verbs/outline.ts';
 import { indices, rowsWhere, subset } from '../../verbs/rows.ts';
-import { finiteOrNull, rangeOf } from '../../verbs/spread.ts';
+import { finiteOrNull } from '../../verbs/spread.ts';
 import { screen, screenWarnings, thresholdOf, type Bounds, type Params, type Screen } from './screen.ts';
 
 export { answer } from './answer.ts';
@@ -81,7 +82,7 @@ function flagAt(screens: readonly Screen[], row: number): number {
 
 function describe({ column, bounds, isOutlier }: Screen, { by }: Params): JsonObject {
   const total = (field: keyof Bounds): number => sum(bounds.map((group) => group[field]));
-  const { min, max } = rangeOf(column.values.filter((_, row) => isOutlier(row)));
+  const { min, max } = extentOf(column.values.filter((_, row) => isOutlier(row)));
   return {
     n: total('n'),
     n_outliers: total('low') + total('high'),

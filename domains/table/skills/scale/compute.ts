@@ -1,4 +1,5 @@
 import type { AnswerRule, ColumnProfile, Component, JsonObject, Skills } from 'heddle';
+import { extentOf } from '../../frame/extent.ts';
 import { groupBy, type Groups } from '../../frame/groups.ts';
 import type { ValueColumn } from '../../frame/table.ts';
 import { counted, listed } from '../../frame/wording.ts';
@@ -7,7 +8,7 @@ import { columnsNamed, extend, namesOf } from '../../verbs/layout.ts';
 import { enforce, predictFrom, rowCountOf, type Outline } from '../../verbs/outline.ts';
 import { quoted, withinEach, withTable } from '../../verbs/phrases.ts';
 import { presentAt, rowsByGroup } from '../../verbs/rows.ts';
-import { finiteOrNull, meanAndSd, rangeOf } from '../../verbs/spread.ts';
+import { finiteOrNull, meanAndSd } from '../../verbs/spread.ts';
 
 type Params = Skills['scale']['params'];
 
@@ -86,7 +87,7 @@ function scalingOf(sample: Float64Array, params: Params): Scaling {
     const { mean, sd } = meanAndSd(sample, params.sd);
     return { origin: mean, unit: sd, statistics: { mean: finiteOrNull(mean), sd: finiteOrNull(sd) } };
   }
-  const { min, max } = rangeOf(sample);
+  const { min, max } = extentOf(sample);
   return { origin: min, unit: max - min, statistics: { min: finiteOrNull(min), max: finiteOrNull(max) } };
 }
 
