@@ -2,9 +2,11 @@ import type { AgentNode, ModelNode, PlanNode, StepNode } from '../contracts/plan
 import { FabricError, type ErrorReport } from '../errors/fabric-error.ts';
 import { awaitedBy } from '../plan/tree-parts.ts';
 import { RESULT_LOST } from './calls.ts';
-import { runBranch, runLoop, runMap } from './control-flow.ts';
+import { runBranch } from './branch.ts';
 import { holds, orFailure, variableOf } from './formula.ts';
 import { leftBehind, rollBack, runGraph, type Execution } from './graph.ts';
+import { runLoop } from './loop.ts';
+import { runMap } from './map.ts';
 import { runHeldBack } from './hold-back.ts';
 import { runAsk, runTool, runValue } from './leaves.ts';
 import { isFault, isFinished, type NodeOutcome, type Values } from './outcome.ts';

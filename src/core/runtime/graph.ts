@@ -139,3 +139,7 @@ export function failureOf(path: string, parts: Parts): Unfinished | undefined {
   const details = causes.flatMap(({ id, error }) => [...under([id], error.details)]);
   return { ...failed(path, causes.length > 0 ? { ...first.error, details } : first.error), parts };
 }
+
+export function placeOf(node: PlanNode, around: Place): Place {
+  return placeAt(around, around.frame.child(nameOf(node)));
+}

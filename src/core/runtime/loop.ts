@@ -1,9 +1,7 @@
-import type { BranchNode, LoopNode, MapNode, PlanNode } from '../contracts/plan-tree.ts';
-import { FabricError } from '../errors/fabric-error.ts';
-import { isList, type Json } from '../values/json.ts';
-import { derived, evaluate, holds, orFailure, variableOf } from './formula.ts';
-import { failureOf, nameOf, stoppedBy, type Execution } from './graph.ts';
-import { holdsResult } from './members.ts';
+import type { LoopNode, PlanNode } from '../contracts/plan-tree.ts';
+import { holds, orFailure, variableOf } from './formula.ts';
+import { placeOf, type Execution } from './graph.ts';
+import { iteration, type Variables } from './iteration.ts';
 import {
   finished,
   isFault,
@@ -13,89 +11,10 @@ import {
   quotedFrom,
   withInterim,
   type Finished,
-  type Member,
   type NodeOutcome,
 } from './outcome.ts';
-import { fanOut, placeAt, type Place } from './place.ts';
-import { findNode, Resolver, within, withName, type Scope } from './scope.ts';
-import { Stop } from './stop.ts';
-
-type Variables = [string, NodeOutcome][];
-
-export async function runBranch(node: BranchNode, execution: Execution): Promise<NodeOutcome> {
-  const { resolver, place, execute } = execution;
-  const chosen = await choose(node, execution);
-  if (!chosen) return { status: 'skipped', path: place.frame.path };
-  const outcome = await execute(chosen, resolver.scope, placeOf(chosen, place));
-  return { ...outcome, members: [{ id: chosen.id, outcome }] };
-}
-
-async function choose(node: BranchNode, { resolver, place }: Execution): Promise<PlanNode | undefined> {
-  for (const { when, then } of node.cases) if (await holds(when, resolver, place)) return then;
-  return node.otherwise;
-}
-
-export async function runMap(node: MapNode, execution: Execution): Promise<NodeOutcome> {
-  const { path } = execution.place.frame;
-  // The node's own resolver also remembers what its condition read.
-  const resolver = new Resolver(execution.resolver.scope);
-  const items = await evaluate(node.over, resolver, execution.place);
-  if (!isList(items)) {
-    throw FabricError.of('params', {
-      loc: ['over'],
-      type: 'list_type',
-      msg: 'A map needs a list to go over.',
-    });
-  }
-  const stop = node.fail_fast ? new Stop() : undefined;
-  const { interrupts } = execution.place;
-  const place = stop
-    ? { ...execution.place, interrupts: { ...interrupts, stops: [...interrupts.stops, stop] } }
-    : execution.place;
-  const inside = { ...execution, place };
-  const runs = await fanOut(items, async (item, index) => {
-    const members = await runItem(node, index, item, resolver, inside);
-    const { outcome } = members.at(-1)!;
-    if (isFault(outcome)) stop?.trigger(stoppedBy(outcome.path));
-    return members;
-  });
-
-  const outcomes = runs.map((members) => members.at(-1)!.outcome);
-  const parts = new Map(outcomes.map((outcome, index) => [String(index), outcome]));
-  const undo = outcomes.flatMap((outcome) => outcome.undo ?? []);
-  const results = outcomes.map((outcome) => (isFinished(outcome) ? outcome.result : null));
-  const origins = outcomes.flatMap((part, index) =>
-    isFinished(part) ? originsAt(['result', index], part) : [],
-  );
-  // Whoever gave the list chose its length, though not what each step made of its item.
-  const whole = failureOf(path, parts) ?? finished(path, results, { parts, origins, basis: resolver.basis });
-  return { ...whole, undo, members: runs.flat() };
-}
-
-/** The last member is the body. `list` remembers what the list was made from. */
-async function runItem(
-  node: MapNode,
-  index: number,
-  value: Json,
-  list: Resolver,
-  execution: Execution,
-): Promise<Member[]> {
-  const item = derived(execution.place.frame.path, value, list);
-  const variables: Variables = [
-    ['item', item],
-    ['input', item],
-  ];
-  const [scope, place] = iteration(index, variables, execution, list.basis === 'quoted' && list);
-  const run = async (inner: PlanNode, seen: Scope): Promise<Member> => ({
-    id: inner.id,
-    outcome: await execution.execute(inner, seen, placeOf(inner, place)),
-    index,
-  });
-  if (node.as === undefined) return [await run(node.body, scope)];
-  const label = await run({ kind: 'value', id: node.as, value: { fill: '{{item.result}}' } }, scope);
-  const body = await run(node.body, withName(scope, node.as, label.outcome));
-  return [{ ...label, hidden: !holdsResult(body.outcome) }, body];
-}
+import type { Place } from './place.ts';
+import { findNode, Resolver, within, type Scope } from './scope.ts';
 
 /** The outcome is that of the latest iteration that finished. */
 export async function runLoop(node: LoopNode, execution: Execution): Promise<NodeOutcome> {
@@ -191,24 +110,4 @@ function after(body: PlanNode, outcome: Finished, scope: Scope): Scope {
     ['input', outcome],
   ];
   return within(scope, new Map([...inner.map((member) => [member.id, member.outcome] as const), ...seen]));
-}
-
-/** `quoted` is what settled the number of iterations, if that was not computed. */
-function iteration(
-  index: number,
-  variables: Variables,
-  { resolver, place }: Execution,
-  quoted: Resolver | false,
-): [Scope, Place] {
-  const frame = place.frame.iteration(index);
-  const position = finished(
-    frame.path,
-    index,
-    quoted ? { basis: 'quoted', uses: new Map(quoted.used) } : { uses: new Map() },
-  );
-  return [within(resolver.scope, new Map([...variables, ['index', position]])), placeAt(place, frame)];
-}
-
-function placeOf(node: PlanNode, around: Place): Place {
-  return placeAt(around, around.frame.child(nameOf(node)));
 }
