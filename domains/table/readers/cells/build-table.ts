@@ -8,7 +8,7 @@ import { nameColumns, remarkOnNames } from './names.ts';
 
 import type { Row } from './row.ts';
 import { readNumberedDays } from './numbered-days.ts';
-import { warnOfSpellings } from './spellings.ts';
+import { settleSpellings } from './spellings.ts';
 import { withoutSubtotals } from './subtotals.ts';
 import { judgeSummary, summaryCandidates, warnOfInnerTotals } from './totals.ts';
 import { typeColumns } from './type-columns.ts';
@@ -44,11 +44,10 @@ export function buildTable(grid: Grid, options: CellOptions, remarks: Remarks): 
   const { table, rows } =
     options.totals === 'keep' ? { table: built.table, rows: [] } : leaveOutSubtotals(built.table, remarks);
   if (options.totals !== 'keep') warnOfInnerTotals(table, remarks);
-  warnOfSpellings(table, remarks);
   if (table.rowCount === 0) remarks.warn('The file has a header but no rows.');
   const subtotals = new Set(rows);
   const keeps = (row: number): boolean => row < built.table.rowCount && !subtotals.has(row + 1);
-  return { table, settings: built.settings, keeps };
+  return { table: settleSpellings(table, options, remarks), settings: built.settings, keeps };
 }
 
 export function checkNamedColumns(file: string, names: readonly string[], options: CellOptions): void {

@@ -9,6 +9,7 @@ export const CELL_OPTIONS = {
   numbers: listOf('the names of columns to read as numbers'),
   dates: listOf('the names of columns whose numbers are dates'),
   totals: oneOf('keep or drop', { keep: 'keep', drop: 'drop' }),
+  spellings: oneOf('keep or merge', { keep: 'keep', merge: 'merge' }),
 };
 
 export type CellOptions = Chosen<typeof CELL_OPTIONS>;

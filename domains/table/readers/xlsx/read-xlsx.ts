@@ -30,6 +30,10 @@ const XLSX_OPTIONS = {
   ...CELL_OPTIONS,
 };
 
+const COVER_NAME =
+  /^(cover( page| sheet)?|title( page)?|read ?me|about|info|notes|instructions|(table of )?contents)$/i;
+const MAX_COVER_ROWS = 30;
+
 export const readXlsx: ReadTable = (file) => {
   const options = parseOptions(XLSX_OPTIONS, file.options, file.name);
   const remarks = new Remarks(file.name, 'row');
@@ -100,17 +104,27 @@ function sheetNamed(sheets: readonly SheetEntry[], chosen: string, file: string)
   return entry!;
 }
 
-/** Hidden sheets, and cover sheets with one column of text, are taken only for want of another. */
+/** Hidden sheets and cover sheets are taken only for want of another. */
 function firstWithData(workbook: Workbook): (Sheet & { name: string }) | undefined {
   let fallback;
   for (const entry of workbook.sheets.toSorted((a, b) => Number(a.hidden) - Number(b.hidden))) {
     if (entry.hidden && fallback) break;
     const sheet = { name: entry.name, ...readSheet(workbook, entry) };
-    const hasValues = sheet.rows.some(({ cells }) => cells.some((cell) => typeof cell !== 'string'));
-    if (sheet.rows.length > 1 && (hasValues || usedColumns(sheet.rows).length > 1)) return sheet;
+    if (sheet.rows.length > 1 && !isCover(sheet)) return sheet;
     if (sheet.rows.length > 0) fallback ??= sheet;
   }
   return fallback;
+}
+
+/** One column of text, or a short list of facts such as "Prepared by: Finance". */
+function isCover({ name, rows }: Sheet & { name: string }): boolean {
+  const width = usedColumns(rows).length;
+  if (width === 1 && rows.every(({ cells }) => cells.every((cell) => typeof cell === 'string'))) return true;
+  if (width > 2 || rows.length > MAX_COVER_ROWS) return false;
+  const facts = rows.filter(({ cells }) =>
+    cells.some((cell) => typeof cell === 'string' && /:\s*$/.test(cell)),
+  );
+  return COVER_NAME.test(name.trim()) || facts.length * 2 >= rows.length;
 }
 
 function remarkOnGaps({ table, keeps }: GridTable, columns: readonly TypedCell[][], remarks: Remarks): void {

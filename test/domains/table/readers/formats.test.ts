@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { strToU8, unzipSync, zipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { readAny } from './read.ts';
 
@@ -78,6 +78,23 @@ describe('xlsx', () => {
     expect(cells.ratio).toEqual([0.5, 0.5, 0.5, null]);
     expect(said).toContain('1 error cell (#DIV/0!)');
     expect(said).toContain('stored as text');
+  });
+
+  test.each([
+    ['Cover', ['Prepared by', 'Version'], 'Orders'],
+    ['Sheet1', ['Prepared by:', 'Version:'], 'Orders'],
+    ['Sheet1', ['Region', 'North'], 'Sheet1'],
+  ])('with a first sheet %s that lists %j, %s is read', async (name, labels, expected) => {
+    const parts = unzipSync(fixture('report.xlsx'));
+    const rows = labels.map(
+      (label) => `<row><c t="inlineStr"><is><t>${label}</t></is></c><c><v>3</v></c></row>`,
+    );
+    const book = zipSync({
+      ...parts,
+      'xl/workbook.xml': strToU8(strFromU8(parts['xl/workbook.xml']).replace('"About"', `"${name}"`)),
+      'xl/worksheets/sheet1.xml': strToU8(`<worksheet><sheetData>${rows.join('')}</sheetData></worksheet>`),
+    });
+    expect((await readAny('pack.xlsx', book)).settings.sheet).toBe(expected);
   });
 
   test('a wrong sheet gets a hint', async () => {
@@ -181,6 +198,18 @@ test.each(['report.xlsx', 'types.parquet'])('%s is known by its content', async 
 test.each(['NORTH', 'north.', 'ｎｏｒｔｈ'])('%s beside north is kept, with a warning', async (label) => {
   const { cells, warnings } = await readAny('t.csv', `k,x\nnorth,1\nnorth,5\n${label},2\n`);
   expect([cells.k[2], warnings]).toEqual([label, [expect.stringContaining('rows 1 and 3 spell one label')]]);
+});
+
+test('spellings=merge gives each label its commonest spelling, but for single letters and text=', async () => {
+  const csv =
+    'k,grade,code,x\nnorth,a,ab,1\nNorth,A,AB,2\n,a,ab,3\nSouth,a,ab,4\nNorth,a,ab,5\nSOUTH.,a,ab,6\n';
+  expect((await readAny('t.csv', csv)).said).toContain('pass --read t.spellings=merge');
+  expect((await readAny('t.csv', csv, { spellings: 'keep' })).warnings).toEqual([]);
+  const { cells, said, settings } = await readAny('t.csv', csv, { spellings: 'merge', text: 'code' });
+  expect(cells.k).toEqual(['North', 'North', null, 'South', 'North', 'South']);
+  expect([cells.grade[1], cells.code[1]]).toEqual(['A', 'AB']);
+  expect(said).toContain('2 cells took the commonest spelling');
+  expect((await readAny('t.csv', csv, settings)).cells).toEqual(cells);
 });
 
 const compound = (stream) =>
