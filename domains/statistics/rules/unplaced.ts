@@ -1,11 +1,15 @@
 import { type FabricError, suggest } from 'heddle';
-import type { Subject } from './fields.ts';
+import { isNumber, type Subject } from './fields.ts';
 import { list, quote, refusal } from './wording.ts';
-import type { Kind, Mention } from './words/mention.ts';
+import { type Kind, type Mention, ofKind } from './words/mention.ts';
 import { GLUE } from './words/pattern.ts';
 import { hasDecimalComma } from './words/tokens.ts';
 
 const MAX_SUGGESTED_LEVELS = 300;
+
+const ARITHMETIC = /^(minus|plus|times|multiplied|subtract|subtracted|[-−+*×])$/i;
+const DERIVE_FIRST =
+  'Add the column first: heddle run derive FILE --param \'columns={"c": "a - b"}\' --out new.csv.';
 
 /** What only a condition can use. */
 const CONDITION_PARTS: readonly Kind[] = [
@@ -38,6 +42,18 @@ export function unknownWords(mentions: readonly Mention[], question: string, sub
       'Write a decimal with a point, and a list with a space after each comma.',
     );
   const phrases = phrasesOf(unknown, question);
+  const [sole] = unknown.length === 1 ? unknown : [];
+  const columnCount = ofKind(mentions, 'column').filter(({ field }) => isNumber(field)).length;
+  if (sole && ARITHMETIC.test(sole.text) && columnCount > 1)
+    return refusal(
+      `Rules cannot place ${quote(sole.text)}: they do no arithmetic between columns.`,
+      DERIVE_FIRST,
+    );
+  if (sole && /^[$€£]$/.test(sole.text) && columnCount === 0)
+    return refusal(
+      `Rules cannot tell which column the amount in ${quote(sole.text)} is of.`,
+      `Name the column before it, as in "with COLUMN over ${sole.text}500".`,
+    );
   const hints = phrases.flatMap((phrase) => nearName(phrase, subject) ?? []);
   // "How many smokers" may count some rows only, and "how many customers" something other than rows.
   const isCounted = mentions.some(({ kind }, at) => kind === 'unknown' && mentions[at - 1]?.kind === 'count');

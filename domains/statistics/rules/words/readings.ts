@@ -1,7 +1,8 @@
 import { isAdditive } from '../fields.ts';
 import { type Lexicon, MAX_PHRASE_WORDS } from './lexicon.ts';
 import { type Sense, sensesOf } from './meanings.ts';
-import { type Meaning, type Mention } from './mention.ts';
+import { type Meaning, type Mention, ofKind } from './mention.ts';
+import { withDigits } from './number-words.ts';
 import { type Token, tokenize } from './tokens.ts';
 import { withUnitsPlaced } from './units.ts';
 
@@ -13,17 +14,25 @@ const OF_HOW_MANY = 'most fewest more less than over under atleast atmost number
  * senses, as "total" has in a table with a column of that name.
  */
 export function readingsOf(question: string, lexicon: Lexicon, asOf: string): Mention[][] {
+  const tokens = tokenize(question);
+  while (/^[?.!]$/.test(tokens.at(-1)?.key ?? '')) tokens.pop();
+  const typed = [...phrasesOf(tokens, question, lexicon, asOf)];
+  const unknown = new Set(ofKind(typed.flat(2), 'unknown').map(({ start }) => start));
+  const numbered = withDigits(tokens, ({ start }) => unknown.has(start));
   let readings: Mention[][] = [[]];
-  for (const choices of phrasesOf(question, lexicon, asOf))
+  for (const choices of unknown.size > 0 ? phrasesOf(numbered, question, lexicon, asOf) : typed)
     readings = choices
       .flatMap((mentions) => readings.map((reading) => [...reading, ...mentions]))
       .slice(0, MAX_READINGS);
   return readings.map((reading) => withoutRepeats(withUnitsPlaced(reading.filter(isMeaningful))));
 }
 
-function* phrasesOf(question: string, lexicon: Lexicon, asOf: string): Iterable<Mention[][]> {
-  const tokens = tokenize(question);
-  while (/^[?.!]$/.test(tokens.at(-1)?.key ?? '')) tokens.pop();
+function* phrasesOf(
+  tokens: readonly Token[],
+  question: string,
+  lexicon: Lexicon,
+  asOf: string,
+): Iterable<Mention[][]> {
   const before: Meaning[] = [];
   const hasSmallLetters = question !== question.toUpperCase();
   const read = (at: number, length: number): Sense[] => {

@@ -20,7 +20,11 @@ export function withUnitsPlaced(mentions: readonly Mention[]): Mention[] {
 
 function join(previous: Mention, mention: Mention, field: Field | undefined): Mention[] | undefined {
   const unit = mention.text.toLowerCase();
-  if (mention.kind === 'number') return field && priced(mention, previous.text, field);
+  if (mention.kind === 'number') {
+    // After $ or £, a comma can only mark thousands.
+    const text = /^[$£]$/.test(previous.text) ? mention.text.replaceAll(',', '') : mention.text;
+    return field && priced({ ...mention, text }, previous.text, field);
+  }
   if (previous.kind === 'in' && mention.kind !== 'column' && field?.units.includes(unit)) return [previous];
   if (previous.kind !== 'number') return undefined;
   const gap = mention.start > previous.end ? ' ' : '';
