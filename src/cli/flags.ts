@@ -46,6 +46,11 @@ export interface EvalFlags extends GlobalFlags {
   repeat?: string;
 }
 
+export interface ExportFlags extends GlobalFlags {
+  input?: string;
+  out?: string;
+}
+
 export interface VerifyFlags extends GlobalFlags {
   input?: string[];
   head?: string;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readJson } from '../adapters/code/core-pack/json-reader.ts';
+import { startsAsBundle } from '../adapters/store/bundle/format.ts';
 import type { Plan } from '../core/contracts/plan.ts';
 import type { RunTarget } from '../core/contracts/run.ts';
 import { FabricError, type ErrorDetail } from '../core/errors/fabric-error.ts';
@@ -59,10 +60,21 @@ async function namedTarget(workspace: Workspace, name: string): Promise<RunTarge
     return undefined;
   try {
     const file = { name, bytes: readInput(workspace, name), options: {}, limits: spec.limits };
+    if (startsAsBundle(file.bytes)) throw bundleIsNoPlan(name);
     return { kind: 'plan', plan: (await readJson(file)).value as Json };
   } catch (error) {
     throw FabricError.is(error) ? new FabricError('usage', error.message, error.details) : error;
   }
+}
+
+function bundleIsNoPlan(file: string): FabricError {
+  const hint = `To run its plan on your own data, first keep it: heddle save ${file} NAME`;
+  return FabricError.of('usage', {
+    type: 'bad_usage',
+    msg: 'This is a bundle, the record of a run.',
+    hint,
+    file,
+  });
 }
 
 /** A pack that did not load is the likely cause of any name that is unknown, so it is reported too. */

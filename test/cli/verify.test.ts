@@ -30,7 +30,27 @@ test('a bundle verifies without its input, in another folder, time zone and loca
   expect(stdout).toContain('Verified\n');
   expect(stdout).toContain('1,234');
   expect(stdout).toContain('mine.csv is the file that the run read.');
+  expect(stdout).not.toContain('on trust');
   expect(status).toBe(0);
+});
+
+test('an auditor is shown what was left out, and can take the data from the bundle', async () => {
+  const gappy = `${ORDERS}2025-04-01T00:00:00,Izmir,\r\n`;
+  const cwd = tempFolder({ 'orders.csv': gappy });
+  await heddle(['run', 'aggregate', 'orders.csv', ...BY_CITY], { cwd });
+  await heddle(['export', 'last', '--out', 'run.zip'], { cwd });
+  const [verified, taken, misnamed, existing] = await Promise.all([
+    heddle(['verify', 'run.zip'], { cwd }),
+    heddle(['export', 'run.zip', '--input', 'data', '--out', 'theirs.csv'], { cwd }),
+    heddle(['export', 'run.zip', '--out', 'data.csv'], { cwd }),
+    heddle(['export', 'run.zip', '--input', 'orders.csv', '--out', 'run.zip'], { cwd }),
+  ]);
+  expect(verified.stdout).toContain('1 dropped for missing values');
+  expect(verified.stdout).toContain('orders.csv is taken on trust');
+  expect(taken.status).toBe(0);
+  expect(readFileSync(join(cwd, 'theirs.csv'), 'utf8')).toBe(gappy);
+  expect(misnamed).toMatchObject({ status: 2, stderr: expect.stringContaining('--input data') });
+  expect(existing).toMatchObject({ status: 2, stderr: expect.stringContaining('exists already') });
 });
 
 test('a failed verification exits with 1, and wrong usage with 2', async () => {
@@ -41,6 +61,7 @@ test('a failed verification exits with 1, and wrong usage with 2', async () => {
     heddle(['verify', 'none'], { cwd }),
   ]);
   expect(changed).toMatchObject({ status: 1, stdout: expect.stringContaining('Not verified: your file') });
+  expect(changed.stdout).toContain('heddle diff RUN last');
   expect(unknown).toMatchObject({ status: 2, stderr: expect.stringContaining(run.run_id) });
 
   const journal = join(cwd, '.heddle/runs', run.run_id, 'journal.jsonl');

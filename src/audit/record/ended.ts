@@ -9,7 +9,7 @@ export function ended(record: RunRecord): EndedRun {
   if (outcome) return { ...record, outcome };
   throw FabricError.of('usage', {
     type: 'unfinished_run',
-    msg: `Run ${id} has no answer: it crashed, or is still going.`,
-    hint: `"heddle trace ${id}" shows how far it got.`,
+    msg: `Run ${id} has no answer: it crashed, is still going, or lost its last lines.`,
+    hint: '"heddle trace" shows how far it got.',
   });
 }

@@ -45,7 +45,8 @@ function checkHead({ journal }: RunRecord, head: string): void {
   throw finding('wrong_head', [], msg, 'It is another run, or it was changed after the hash was taken.');
 }
 
-function inputNamed({ journal }: RunRecord, name: string): StoredInput {
+/** `name` is an input's name, its file's name, or `data` for the first table. */
+export function inputNamed({ journal }: RunRecord, name: string): StoredInput {
   const { inputs } = journal.start.request;
   const isTable = (input: StoredInput): boolean => {
     const entry = journal.effects.get(`:load(${input.name})`);

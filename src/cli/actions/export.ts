@@ -1,12 +1,22 @@
 import { openRun } from '../../audit/stored-run.ts';
 import { count } from '../../core/grounding/count.ts';
+import { usageError } from '../arguments/usage-error.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
+import type { ExportFlags } from '../flags.ts';
 import { printWarning } from '../output/problems.ts';
 import { print, printJson } from '../output/streams.ts';
 import { printable } from '../output/style.ts';
+import { exportInput } from './export-input.ts';
 
-export async function exportRun(ref: string, flags: GlobalFlags & { out?: string }): Promise<number> {
+const OTHER_FORMAT = /\.(csv|tsv|xlsx|jsonl?|parquet|gz|txt|md|html?)$/i;
+
+export async function exportRun(ref: string, flags: ExportFlags): Promise<number> {
+  if (flags.input !== undefined) return exportInput(ref, flags.input, flags);
+  if (flags.out !== undefined && OTHER_FORMAT.test(flags.out)) {
+    const hint =
+      'End the name in .zip. For the data alone, add --input data; for a page, use "heddle report".';
+    throw usageError('bad_flag', `A bundle is a zip, so "${flags.out}" would misname it.`, hint);
+  }
   const run = await openRun(ref);
   const out = flags.out ?? `${run.id}.heddle.zip`;
   const exported = await run.export(out);

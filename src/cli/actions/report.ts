@@ -6,6 +6,7 @@ import { FabricError, messageOf } from '../../core/errors/fabric-error.ts';
 import { EXIT_STATUS } from '../exit-status.ts';
 import type { GlobalFlags } from '../flags.ts';
 import { refuseToOverwrite } from '../delivery/destinations.ts';
+import { printWarning } from '../output/problems.ts';
 import { print, printJson } from '../output/streams.ts';
 import { printable } from '../output/style.ts';
 import { recordNamed } from '../record.ts';
@@ -24,6 +25,7 @@ export async function report(ref: string, flags: GlobalFlags & { out?: string })
   } catch (error) {
     throw cannotWrite(out, messageOf(error));
   }
+  if (!run.outcome) printWarning('The run did not finish, so the report has no answer.');
   if (flags.json) printJson({ run_id: run.id, file, bytes: Buffer.byteLength(page) });
   else print(printable(`Wrote ${out}. It shows each step's result, and every prompt and reply.`));
   return EXIT_STATUS.ok;

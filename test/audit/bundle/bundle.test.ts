@@ -80,6 +80,20 @@ test.each(['../escape', '/absolute', '__proto__/x', 'skills/double/compute.ts'])
   },
 );
 
+test('a bundle that is cut short says so', async () => {
+  const { zip, opening } = await exported();
+  for (const end of [50, zip.length >> 1, -10]) expect(opening(zip.subarray(0, end))).toThrow('cut short');
+});
+
+test('a bundle given as a plan or as data is named, with the command that takes it', async () => {
+  const { fabric } = await exported();
+  await expect(fabric.run('run.zip')).rejects.toMatchObject({
+    details: [{ hint: expect.stringContaining('heddle save run.zip NAME') }],
+  });
+  const { errors } = await fabric.run('summary', { inputs: { data: 'run.zip' } });
+  expect(errors[0].details[0].hint).toContain('heddle export BUNDLE --input data');
+});
+
 test('a lost file, a later format, a huge size and any other file each say so', async () => {
   const { files, opening } = await exported();
   const { [`blobs/${sha256(SALES)}`]: _, ...rest } = files;

@@ -44,6 +44,11 @@ function compoundFile({ name: file, bytes }: ReadFile): FabricError {
 function otherArchive(file: string, paths: ReadonlyMap<string, string>): FabricError {
   if (paths.has('content.xml')) return unsupported(file, 'an OpenDocument file (.ods)', SAVE_AS);
   if (paths.has('xl/workbook.bin')) return unsupported(file, 'a binary Excel workbook (.xlsb)', SAVE_AS);
+  if (paths.has('bundle.json')) {
+    const hint =
+      'Get its data with "heddle export BUNDLE --input data --out FILE", or check it with "heddle verify".';
+    return unsupported(file, 'a bundle, the record of a run', hint);
+  }
   return unsupported(file, 'a zip archive that holds no workbook', 'Unpack it, and give the table inside.');
 }
 

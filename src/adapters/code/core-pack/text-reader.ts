@@ -18,7 +18,7 @@ export const textReader: Reader = { extensions: ['.txt', '.md'], read: readText 
 export async function readText(file: ReadFile): Promise<TextReading> {
   const reading = await decodeFile(file);
   if (reading.value.includes('\0')) {
-    const msg = 'The file holds zero bytes, so it is not text, or is UTF-16 without a byte-order mark.';
+    const msg = 'The file holds NUL characters, so it is not text, or is UTF-16 without a byte-order mark.';
     throw FabricError.of('data', { type: 'not_text', msg, hint: SET_ENCODING, file: file.name });
   }
   // A text then has the same length and hash whichever system saved it.

@@ -12,6 +12,13 @@ export interface Manifest {
   files: Record<string, string>;
 }
 
+/** Whether this is a zip whose first entry is the manifest, as in every export. It may be cut short. */
+export function startsAsBundle(bytes: Uint8Array): boolean {
+  // A zip entry's name follows its 30-byte header.
+  const head = String.fromCharCode(...bytes.subarray(0, 30 + MANIFEST.length));
+  return head.startsWith('PK') && head.slice(30) === MANIFEST;
+}
+
 export function journalName(runId: string): string {
   return `runs/${runId}/journal.jsonl`;
 }

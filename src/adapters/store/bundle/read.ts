@@ -17,9 +17,16 @@ export function openBundle(file: string): RunRecord {
 
   const hashes = new Map([...files].map(([name, bytes]) => [name, sha256(bytes)]));
   for (const [name, hash] of hashes) {
-    if (!KNOWN_NAME.test(name)) throw damaged(`${JSON.stringify(name)} has no place in a bundle.`, { file });
+    if (!KNOWN_NAME.test(name)) {
+      const hint = 'If it was unpacked and zipped again, use the file that `heddle export` wrote.';
+      throw damaged(`${JSON.stringify(name)} has no place in a bundle.`, { file }, hint);
+    }
     if (own(manifest.files, name) !== hash || (name.startsWith('blobs/') && name !== blobName(hash))) {
-      throw damaged(`${name} is not the file that ${MANIFEST} lists.`, { file });
+      throw damaged(
+        `${name} is not the file that ${MANIFEST} lists.`,
+        { file },
+        'It was edited or damaged after the export.',
+      );
     }
   }
   if (text !== manifestText(manifest.run_id, hashes)) {

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { damaged } from '../blobs.ts';
 import { FabricError } from '../../../core/errors/fabric-error.ts';
-import { MAX_UNPACKED_BYTES } from './format.ts';
+import { MAX_UNPACKED_BYTES, startsAsBundle } from './format.ts';
 
 /** A zip's files by name, in memory. */
 export function unpack(file: string): Map<string, Uint8Array> {
@@ -13,6 +13,8 @@ export function unpack(file: string): Map<string, Uint8Array> {
     return new Map(Object.entries(unzipSync(zip)));
   } catch (error) {
     if (FabricError.is(error)) throw error;
+    if (startsAsBundle(zip))
+      throw damaged('The bundle is cut short or damaged.', { file }, 'Get another copy.');
     throw damaged('The file is not a bundle, or is damaged.', { file }, 'Make one with `heddle export`.');
   }
 }
