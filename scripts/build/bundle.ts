@@ -10,9 +10,10 @@ import { CLI_ENTRY } from './sources.ts';
 /**
  * Importing each of these from node_modules takes from 40 ms to over a second. They include every
  * library that computes, so the versions in the code hashes are the ones that run.
+ * Users install one only if the published types or Temporal's workflow, compiled where it runs, import it.
  */
 const BUNDLED =
-  /^(@stdlib\/.*|commander|fflate|gray-matter|marked|mathjs|ml-matrix|re2js|string-width|wrap-ansi|yaml|zod)$/;
+  /^(@stdlib\/.*|commander|fflate|marked|mathjs|ml-matrix|re2js|string-width|wrap-ansi|yaml|zod)$/;
 
 const LOADER_SOURCE = 'scripts/build/runtime/chunk-loader.ts';
 const CLI_FILE = CLI_ENTRY.replace(/\.ts$/, '.js');
