@@ -1,4 +1,5 @@
-// Makes test/fixtures/format-1: a stored conversation, its bundle and a memory. Once released, they must never change.
+// Makes test/fixtures/format-1: a conversation, its bundle, a memory and a server's runs.
+// Once released, they must never change.
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -6,6 +7,7 @@ import { MemoryStore } from '../src/adapters/store/memory.ts';
 import { openMemory } from '../src/fabric/open-memory.ts';
 import { loadFabric, openRun } from '../src/index.ts';
 import { scriptedModel } from '../src/testing.ts';
+import { storeServedRuns } from './fixture/served-runs.ts';
 
 const folder = fileURLToPath(new URL('../test/fixtures/format-1', import.meta.url));
 const at = { cwd: folder, home: join(folder, 'home'), env: {} };
@@ -74,9 +76,13 @@ await new MemoryStore(at.home, owner).change(
   { exchange: { prompt: 'Hello.', reply: 'Good day.' } },
 );
 
+const served = join(folder, 'served');
+await storeServedRuns(served);
+
 // A home hides itself from git.
-for (const name of ['.gitignore', 'cache', 'locks'])
-  rmSync(join(at.home, name), { recursive: true, force: true });
+for (const home of [at.home, join(served, 'home')])
+  for (const name of ['.gitignore', 'cache', 'locks'])
+    rmSync(join(home, name), { recursive: true, force: true });
 // Changed line endings would break every hash.
 writeFileSync(join(folder, '.gitattributes'), '* -text\n');
 console.log(`Wrote ${folder}`);
