@@ -1,48 +1,48 @@
 import { rmSync } from 'node:fs';
-import { newFolder, type Bench, type Case } from '../harness/bench.ts';
-import { interleave } from '../harness/rounds.ts';
+import type { RunResult } from '../../src/index.ts';
+import { newFolder, type Case } from '../harness/bench.ts';
+import { interleave, type Contender } from '../harness/rounds.ts';
 import { timeRow } from '../harness/table.ts';
 import { heddleCommand } from '../harness/whole-process.ts';
-import {
-  largeRowCount,
-  planCommand,
-  PRICES,
-  readAnalysis,
-  REVENUE,
-  salesFile,
-  type Analysis,
-} from '../work/sales.ts';
+import { largeRowCount, planCommand, PRICES, REVENUE, salesFile } from '../work/sales.ts';
+
+const read = ({ steps }: RunResult): unknown => steps.map(({ result }) => result);
 
 export const cache: Case = {
   needs: ['python'],
   async *rows(bench) {
     const file = salesFile(bench, largeRowCount(bench));
     const home = newFolder(bench);
-    const askFirst = heddleCommand(bench, planCommand(bench, REVENUE, file), { home, read: readAnalysis });
-    const expected = {
-      first: await uncachedResult(bench, REVENUE, file),
-      second: await uncachedResult(bench, PRICES, file),
+    const commands = {
+      first: planCommand(bench, REVENUE, file),
+      asked: ['ask', 'Average discount by region', file],
+      planned: planCommand(bench, PRICES, file),
     };
-    const { first, second } = await interleave(
+    const cached = (command: string[]): Contender => heddleCommand(bench, command, { home, read });
+    const uncached = async (command: string[]): Promise<unknown> =>
+      (await heddleCommand(bench, [...command, '--no-cache'], { read })()).result;
+    const expected = {
+      first: await uncached(commands.first),
+      asked: await uncached(commands.asked),
+      planned: await uncached(commands.planned),
+    };
+    const { first, asked, planned } = await interleave(
       {
         first() {
           rmSync(home, { recursive: true });
-          return askFirst();
+          return cached(commands.first)();
         },
-        second: heddleCommand(bench, planCommand(bench, PRICES, file), { home, read: readAnalysis }),
+        asked: cached(commands.asked),
+        planned: cached(commands.planned),
       },
       { rounds: bench.rounds, expected, keepOrder: true },
     );
     const against = { peer: 'the first', theirs: first, target: { atMost: 0.4 } };
+    yield timeRow({ work: 'A mean by group on that file, by rules, cache on', ours: asked, ...against });
     yield timeRow({
       work: 'Another group-by and regression on that file, cache on',
-      ours: second,
+      ours: planned,
       ...against,
     });
   },
 };
-
-async function uncachedResult(bench: Bench, analysis: Analysis, file: string): Promise<unknown> {
-  const command = [...planCommand(bench, analysis, file), '--no-cache'];
-  return (await heddleCommand(bench, command, { read: readAnalysis })()).result;
-}
