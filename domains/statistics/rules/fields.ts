@@ -15,6 +15,8 @@ export interface Field extends ColumnProfile {
   isId: boolean;
   /** Whether it counts rare things, such as medals: mostly 0, sometimes 1, now and then more. */
   isTally?: boolean;
+  /** Whether it is a cost, a budget or an actual in a table of accounts, where such figures add up. */
+  isBooked?: boolean;
   /** Set on a period of a date column, which is no column of the table: the expression that gives it. */
   formula?: string;
   /** How the objective speaks of such a period: `month of order_date`. */
@@ -50,10 +52,24 @@ const PRICE_WORDS = 'price cost salary wage pay income fee fare tip bill value b
 const GOOD_WORDS = ['sales', 'revenue', 'profit', 'rating', 'quantity', 'qty', 'units', 'orders'];
 const BAD_WORDS = ['cost', 'price', 'tax', 'lost', 'returned', 'cancelled', 'rank', 'risk'];
 const RATE_WORDS = ['rate', 'per', 'avg', 'average', 'mean', 'ratio', 'margin', 'price', 'cost'];
+/** A name such as "Cost", "Q1 Budget" or "Actual FY25", with nothing that would make it a rate. */
+const ACCOUNT =
+  /^((q\d|h\d|fy\d*|ytd|\d{4}) )*(cost|cogs|opex|capex|budget|actual)s?( (q\d|h\d|fy\d*|ytd|\d{4}))*$/;
 
 export function subjectOf(input: string, file: string | undefined, profile: Profile, table: Table): Subject {
-  const fields = (profile.columns ?? []).map((column) => fieldOf(column, table));
+  const fields = withBooked((profile.columns ?? []).map((column) => fieldOf(column, table)));
   return { input, file, rows: table.rowCount, fields, columns: table.columns };
+}
+
+/** Beside a price, a cost is likelier that of one unit. Alone, it may be either. */
+function withBooked(fields: Field[]): Field[] {
+  const numbers = fields.filter(isMeasure);
+  const accounts = numbers.filter(({ words }) => ACCOUNT.test(words.join(' ')));
+  const isLedger =
+    numbers.some((field) => hasWord(field, ['revenue', 'sales', 'turnover'])) ||
+    ['budget', 'actual'].every((word) => accounts.some((field) => hasWord(field, [word])));
+  if (!isLedger || numbers.some((field) => hasWord(field, ['price']))) return fields;
+  return fields.map((field) => (accounts.includes(field) ? { ...field, isBooked: true } : field));
 }
 
 function fieldOf(profile: ColumnProfile, table: Table): Field {
@@ -150,6 +166,7 @@ export function isQuantity(field: Field): boolean {
 
 /** Whether its total means more than its mean, for a question that names neither. */
 export function isAdditive(field: Field): boolean {
+  if (field.isBooked) return true;
   const isAmount = field.isTally || hasWord(field, [...COUNT_WORDS, ...MONEY_WORDS]);
   return isAmount && !hasWord(field, RATE_WORDS);
 }

@@ -204,3 +204,19 @@ describe('no word is dropped', () => {
     fc.assert(property, { seed: 7, numRuns: 100 });
   });
 });
+
+test.each([
+  ['cost', 'revenue', 'sum'],
+  ['Q1 Actual', 'Q1 Budget', 'sum'],
+  ['cost', 'price', 'mean'],
+  ['unit cost', 'revenue', 'mean'],
+  ['actual', 'predicted', 'mean'],
+])('"%s by team", beside %s, is a %s', (name, other, statistic) => {
+  const books = table({ team: ['ab', 'cd', 'ab'], [name]: [1.5, 2, 4], [other]: [3, 5.5, 9] });
+  expect(outline(decide('books', `${name} by team`, books))).toMatch(new RegExp(`^${statistic}\\(`));
+});
+
+test('a number in words that the table uses stays a level', () => {
+  const cars = table({ doors: ['two', 'four', 'two'], price: [1.5, 2, 4] });
+  expect(outline(decide('cars', 'mean price where doors is two', cars))).toContain('doors == "two"');
+});
