@@ -5,6 +5,8 @@ import { DEFAULT_LLM } from '../../src/core/contracts/settings.ts';
 import { callOptions } from '../adapters/models/support.ts';
 import { heddle } from '../support/cli.ts';
 import { tempFolder } from '../support/files.ts';
+import { followPage, readersFolder } from '../support/follow-page.ts';
+import { REPLIES } from '../support/manual-replies.ts';
 import { startLitellm } from './litellm-proxy.ts';
 
 const KEY = 'sk-proxy-canary-7f3a9c';
@@ -60,6 +62,14 @@ test('the default aliases resolve, and one unpriced call leaves the cost unknown
   expect(calls.map(({ body }) => body.model)).toEqual(['gpt-4o', 'unpriced']);
   expect(calls[0].headers.authorization).toBe(`Bearer ${UPSTREAM_KEY}`);
   expect(usage).toEqual({ llm_calls: 2, input_tokens: 2000, output_tokens: 200, cost_usd: null });
+});
+
+test("the manual's commands reach the proxy", async () => {
+  replies = [...REPLIES.anova];
+  const options = { by: 'litellm', modelUrl: proxy.url, env: { LITELLM_MASTER_KEY: KEY } };
+  const printed = await followPage('docs/models.md', readersFolder(), options);
+  // R: mean(penguins$body_mass_g[penguins$species == "Gentoo"], na.rm = TRUE)
+  expect([...printed.values()].join('')).toContain('Gentoo penguins average 5,076 g.');
 });
 
 test("cost comes from the proxy's header", async () => {

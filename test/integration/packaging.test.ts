@@ -1,11 +1,21 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { runProgram } from '../support/cli.ts';
 import { penguinsCsv, projectRoot, tempFolder } from '../support/files.ts';
-import { followPage } from '../support/follow-page.ts';
+import { followPage, readPage } from '../support/follow-page.ts';
+import { blocksOf, commandsOf } from '../support/manual.ts';
 
 const QUESTION = 'Does body mass differ by species?';
 // R: summary(aov(body_mass_g ~ species, penguins))
@@ -22,9 +32,20 @@ const env = {
     .filter((folder) => !folder.includes(join('node_modules', '.bin')))
     .join(delimiter),
   npm_config_prefer_offline: 'true',
+  npm_config_engine_strict: 'true',
   npm_config_audit: 'false',
   npm_config_fund: 'false',
 };
+
+const COMMANDS = blocksOf(readPage('README.md'))
+  .filter(({ by }) => by === 'packaging')
+  .flatMap(({ text }) => commandsOf(text).map(({ command }) => command));
+const [START, INSTALL_GLOBALLY, COPY_SAMPLE, INSTALL_FROM_GIT] = [
+  /^npm start/,
+  /npm install -g/,
+  /^cp /,
+  /git\+file/,
+].map((pattern) => COMMANDS.find((command) => pattern.test(command)));
 
 let scratch, clone, gitInstall;
 
@@ -34,11 +55,11 @@ async function succeed(cwd, command, ...args) {
   return stdout;
 }
 
-async function install(name, source) {
+async function install(name, command) {
   const project = join(scratch, name);
   mkdirSync(project);
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
-  await succeed(project, 'npm', 'install', '--engine-strict', source);
+  await succeed(project, 'bash', '-c', command);
   return project;
 }
 
@@ -53,9 +74,12 @@ function askInEmptyFolder(project) {
 beforeAll(async () => {
   scratch = realpathSync(mkdtempSync(join(tmpdir(), 'heddle-packaging-')));
   clone = join(scratch, 'clone');
+  env.npm_config_prefix = join(scratch, 'global');
   await succeed(scratch, 'git', 'clone', '--quiet', projectRoot, clone);
   // The slowest install runs beside the other tests.
-  gitInstall = Promise.allSettled([install('from-git', `git+${pathToFileURL(clone).href}`)]);
+  gitInstall = Promise.allSettled([
+    install('from-git', INSTALL_FROM_GIT.replace(/file:\S+/, pathToFileURL(clone).href)),
+  ]);
 });
 
 afterAll(async () => {
@@ -63,9 +87,13 @@ afterAll(async () => {
   rmSync(scratch, { recursive: true, force: true });
 });
 
+test("each of the README's commands for installing is run here", () => {
+  expect(new Set(COMMANDS)).toEqual(new Set([START, INSTALL_GLOBALLY, COPY_SAMPLE, INSTALL_FROM_GIT]));
+});
+
 describe('in a fresh clone', () => {
   test('npm start alone installs, builds and answers, crediting the data', async () => {
-    const { status, stdout, stderr } = await runProgram('npm', ['start'], { cwd: clone, env });
+    const { status, stdout, stderr } = await runProgram('bash', ['-c', START], { cwd: clone, env });
     expect(status, stderr).toBe(0);
     expect(stdout).toContain(ANSWER);
     expect(stderr).toContain('Palmer Station LTER');
@@ -80,6 +108,12 @@ describe('in a fresh clone', () => {
     expect(JSON.parse(stdout).answer.text).toContain(ANSWER);
     expect((await runProgram('npm', ['start', '--', 'no-such-command'], { cwd, env })).status).toBe(2);
   });
+
+  test('an example runs with no model', async () => {
+    const options = { by: 'packaging', env: { ...env, TMPDIR: scratch } };
+    const printed = await followPage('examples/README.md', clone, options);
+    expect([...printed.values()].join('')).toMatch(/^Run \S+: ok$/m);
+  });
 });
 
 describe('installed from npm pack', () => {
@@ -87,12 +121,16 @@ describe('installed from npm pack', () => {
 
   beforeAll(async () => {
     await succeed(clone, process.execPath, 'scripts/ensure-built.js');
-    const printed = await succeed(clone, 'npm', 'pack', '--silent', '--pack-destination', scratch);
-    project = await install('from-tarball', join(scratch, printed.trim().split('\n').at(-1)));
+    await succeed(clone, 'bash', '-c', INSTALL_GLOBALLY);
+    const tarball = readdirSync(clone).find((name) => name.endsWith('.tgz'));
+    project = await install('from-tarball', `npm install ../clone/${tarball}`);
   });
 
   test('it answers in an empty folder', async () => {
-    expect(await askInEmptyFolder(project)).toContain(ANSWER);
+    const folder = tempFolder();
+    await succeed(folder, 'bash', '-c', COPY_SAMPLE);
+    const program = join(env.npm_config_prefix, 'bin/heddle');
+    expect(await succeed(folder, program, 'ask', QUESTION, 'penguins.csv')).toContain(ANSWER);
   });
 
   test('it carries the licences of what it bundles', () => {
@@ -120,7 +158,7 @@ export default double;`,
 
   test('the tutorial works in an empty folder, and its pack passes tsc', async () => {
     const folder = tempFolder();
-    const printed = await followPage('docs/packs.md', folder, join(project, 'node_modules/.bin'));
+    const printed = await followPage('docs/packs.md', folder, { bin: join(project, 'node_modules/.bin') });
     // The annuity formula: 200000 * 0.005 / (1 - 1.005^-360) = 1199.10105, which is 14389.21 a year.
     expect(printed.get('heddle run plan.json home.loan')).toContain('14,389');
     expect(printed.get('heddle ask "What is the monthly payment?" home.loan')).toContain(

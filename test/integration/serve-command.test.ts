@@ -1,29 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { heddle, runProgram } from '../support/cli.ts';
-import { penguinsCsv, tempFolder } from '../support/files.ts';
-import { readPage } from '../support/follow-page.ts';
-import { blocksOf } from '../support/manual.ts';
+import { heddle } from '../support/cli.ts';
+import { followPage, readersFolder } from '../support/follow-page.ts';
 import { cliServer } from '../support/server.ts';
 
-test("the manual's curl examples run, and SIGINT ends the server", async () => {
-  const server = await cliServer([], { cwd: tempFolder({ 'penguins.csv': readFileSync(penguinsCsv) }) });
-  const script = blocksOf(readPage('docs/serving.md'))
-    .flatMap(({ language, text }) => (language === 'sh' ? text : []))
-    .join('\n')
-    .replace('http://127.0.0.1:8080', server.url);
-  const options = { cwd: server.cwd, env: { no_proxy: '127.0.0.1' } };
-  const { status, stdout, stderr } = await runProgram(
-    'bash',
-    ['-e', '-o', 'pipefail', '-c', script],
-    options,
-  );
-  expect(status, stdout + stderr).toBe(0);
+test("the manual's curl examples run", async () => {
+  const cwd = readersFolder();
+  const printed = await followPage('docs/serving.md', cwd, { by: 'serve-command' });
   // R: mean(penguins$body_mass_g, na.rm = TRUE), and the same for Gentoo.
-  expect(stdout).toMatch(/^4201\.754[^]*event: run_finished[^]*5,076[^]*\nverified\n$/);
-  expect(readFileSync(join(server.cwd, 'report.html'), 'utf8')).toContain('5,076');
+  expect([...printed.values()].join('')).toMatch(
+    /^4201\.754[^]*event: run_finished[^]*5,076[^]*\nverified\n$/,
+  );
+  expect(readFileSync(join(cwd, 'report.html'), 'utf8')).toContain('5,076');
+});
 
+test('a port that is taken is refused, and SIGINT ends the server', async () => {
+  const server = await cliServer();
   const taken = await heddle(['serve', '--port', new URL(server.url).port]);
   expect([taken.status, taken.stderr]).toEqual([2, expect.stringContaining('is in use')]);
   server.child.kill('SIGINT');

@@ -33,7 +33,7 @@ export function runProgram(command: string, args: string[], options: Options = {
   return startProgram(command, args, options).finished;
 }
 
-function startProgram(command: string, args: string[], { cwd, env, input }: Options) {
+export function startProgram(command: string, args: string[], { cwd, env, input }: Options) {
   const child = spawn(command, args, { cwd, env: { ...process.env, FORCE_COLOR: undefined, ...env } });
   const printed = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (chunk) => (printed.stdout += chunk));

@@ -4,23 +4,61 @@ const FENCED = /^( *)(`{3,})(.*)\n([\s\S]*?)^ *\2 *$/gm;
 export function blocksOf(markdown: string) {
   return [...markdown.matchAll(FENCED)].map(({ 1: indent, 3: info, 4: body, index }) => {
     const [language, ...marks] = info.trim().split(/\s+/);
+    const valueOf = (name) => marks.find((mark) => mark.startsWith(`${name}=`))?.slice(name.length + 1);
     return {
       language,
-      file: marks.find((mark) => mark.startsWith('file='))?.slice('file='.length),
+      marks,
+      file: valueOf('file'),
+      scripted: valueOf('scripted'),
+      by: valueOf('by'),
+      isBackground: marks.includes('background'),
       isOutput: marks.includes('output'),
+      isFigure: marks.includes('figure'),
       text: body.replace(new RegExp(`^${indent}`, 'gm'), ''),
       line: markdown.slice(0, index).split('\n').length,
     };
   });
 }
 
-/** The lines of a shell block that run Heddle, each with the exit status that it should have. */
+/** A shell block's commands, each with its exit status. A line goes on after `\`, or if it is indented or a `}`. */
 export function commandsOf(script: string) {
   return script
-    .replaceAll('\\\n', ' ')
-    .split('\n')
-    .filter((line) => line.startsWith('heddle '))
+    .trim()
+    .split(/(?<!\\)\n+(?![\s}])/)
+    .filter((command) => !command.startsWith('#'))
     .map((command) => ({ command, status: Number(/# exits (\d+)\s*$/.exec(command)?.[1] ?? 0) }));
+}
+
+const COMMAND_OR_IMPORT =
+  /^\s*(\$ |(heddle|npm|npx|node|python3?|curl|git|export|import|from \S+ import) |[A-Z_]+=\S)|\brequire\(/m;
+const KNOWN_MARK = /^((file|scripted|by)=\S+|background|output|figure)$/;
+
+const isRun = ({ language, file, isOutput, isFigure }) =>
+  ['sh', 'ts'].includes(language) && !file && !isOutput && !isFigure;
+
+/** The blocks of a page that would escape the tests, each with its line and the reason. */
+export function escapesOf(markdown: string) {
+  const blocks = blocksOf(markdown);
+  const lines = markdown.split('\n');
+  const reasonFor = (block, index) => {
+    const before = blocks[index - 1];
+    if (!block.marks.every((mark) => KNOWN_MARK.test(mark))) return 'has an unknown mark';
+    if (block.isFigure)
+      return COMMAND_OR_IMPORT.test(block.text) && 'is a figure with a command or an import';
+    if (block.file) return !blocks.slice(index).some(isRun) && 'is a file that no later block can load';
+    if (!block.isOutput) return !isRun(block) && 'is neither run nor a figure';
+    if (!before || !isRun(before)) return 'is the output of nothing';
+    const prose = lines.slice(before.line, block.line).join('\n');
+    return before.scripted && !/\bscripted\b/.test(prose) && 'does not say that its model is scripted';
+  };
+  const unread = markdown.replace(FENCED, '').match(/^[ >]*(```|~~~).*/gm) ?? [];
+  return [
+    ...blocks.flatMap((block, index) => {
+      const reason = reasonFor(block, index);
+      return reason ? `line ${block.line} ${reason}` : [];
+    }),
+    ...unread.map((fence) => `${fence} is a fence that the tests cannot read`),
+  ];
 }
 
 export function relativeLinksOf(markdown: string) {

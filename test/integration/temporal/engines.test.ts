@@ -10,6 +10,7 @@ import { scriptedReply, scriptedServer } from '../../../src/testing.ts';
 import { heddle, startHeddle } from '../../support/cli.ts';
 import { plan, problems, SALES, step } from '../../support/fabric.ts';
 import { tempFolder } from '../../support/files.ts';
+import { followPage, readersFolder } from '../../support/follow-page.ts';
 import { freePort } from '../../support/services.ts';
 import { startCluster, until } from './cluster.ts';
 import { PROJECT } from './project.ts';
@@ -62,6 +63,23 @@ async function expectVerified({ run_id: id }) {
   const stored = await openRun(id, { cwd, env: {} });
   expect(await stored.verify()).toMatchObject({ status: 'verified', problem: null });
 }
+
+test("the manual's examples run", async () => {
+  const engine = temporalEngine({ address: cluster.address, taskQueue: 'manual' });
+  const printed = await followPage('docs/reference/temporal.md', readersFolder(), {
+    by: 'temporal/engines',
+    env: { ...cluster.env, HEDDLE_TASK_QUEUE: 'manual' },
+    ready: () =>
+      until(() =>
+        engine.check().then(
+          () => true,
+          () => false,
+        ),
+      ),
+  });
+  // R: summary(aov(body_mass_g ~ species, penguins))
+  expect([...printed.values()].join('')).toContain('F(2, 339) = 343.6');
+});
 
 describe.each(['embedded', 'temporal'])('on the %s engine', (engine) => {
   const run = (name, options) => fabrics[engine].run(`flows.mjs#${name}`, options);
