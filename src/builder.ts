@@ -1,6 +1,6 @@
 export { z } from 'zod';
 export { ask } from './builder/ask.ts';
-export type { Block, Step } from './builder/block.ts';
+export type { Block, Callable, Exactly, Kept, ResultOf, Step } from './builder/block.ts';
 export { branch } from './builder/branch.ts';
 export { component, delegate } from './builder/fabric-parts.ts';
 export type { GateOptions } from './builder/gate.ts';
@@ -17,8 +17,8 @@ export { reflexion } from './builder/patterns/reflexion.ts';
 export { selfConsistency } from './builder/patterns/self-consistency.ts';
 export { swarm } from './builder/patterns/swarm.ts';
 export { treeOfThoughts } from './builder/patterns/tree-of-thoughts.ts';
-export { sequence, type StepOptions } from './builder/steps.ts';
+export { sequence, type Sequence, type StepOptions } from './builder/steps.ts';
 export { tool } from './builder/tool.ts';
-export { workflow, type Workflow } from './builder/workflow.ts';
+export { workflow, type Workflow, type WorkflowBuilder } from './builder/workflow.ts';
 export type { ToolContext } from './core/contracts/program.ts';
 export { openMemory, type Memory, type MemoryDocument } from './fabric/open-memory.ts';

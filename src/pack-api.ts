@@ -13,6 +13,6 @@ export type { ArtifactType, Pack, PlanningRules, Reader } from './core/contracts
 export type { Plan, PlanStep } from './core/contracts/plan.ts';
 export { FabricError, type ErrorDetail, type ErrorReport } from './core/errors/fabric-error.ts';
 export { nearNames, suggest } from './core/errors/suggest.ts';
-export { compileExpression } from './core/expressions/compile.ts';
+export { compileExpression, type Compiled } from './core/expressions/compile.ts';
 export type { ExpressionFunction, Term } from './core/expressions/term.ts';
 export type { Json, JsonObject } from './core/values/json.ts';

@@ -13,7 +13,7 @@ import type { Given, Injectable, Lowering, ToolLike } from './lowering.ts';
 import { anything, closure, count, fits, injectables, jsonSchemaOf, zodSchema } from './options.ts';
 
 export interface LlmOptions<S, O extends z.ZodType = z.ZodType> {
-  system?: Given<S, string>;
+  system?: Given<S, string> | undefined;
   /** By default the `input`. Anything but text is sent as JSON. */
   prompt?: string | ((state: S) => unknown);
   /** A reply that does not fit is sent back with its problems. Without it, the result is the text. */
@@ -21,27 +21,27 @@ export interface LlmOptions<S, O extends z.ZodType = z.ZodType> {
   /** Earlier steps whose results the model is shown, and may refer to. */
   cite?: readonly NoInfer<unknown extends S ? string : keyof S & string>[];
   /** Whether typed numbers are refused. It is by default, once there are tools, steps or passages to refer to. */
-  grounding?: boolean;
-  history?: Given<S, readonly { role: 'user' | 'assistant'; content: string }[]>;
-  attachments?: Given<S, readonly Attachment[]>;
-  context?: readonly Injectable<Exactly<S>>[];
-  gate?: GateOptions<Exactly<S>>;
+  grounding?: boolean | undefined;
+  history?: Given<S, readonly { role: 'user' | 'assistant'; content: string }[]> | undefined;
+  attachments?: Given<S, readonly Attachment[]> | undefined;
+  context?: readonly Injectable<Exactly<S>>[] | undefined;
+  gate?: GateOptions<Exactly<S>> | undefined;
   /** An alias. */
-  model?: string;
-  temperature?: number;
-  maxTokens?: number;
+  model?: string | undefined;
+  temperature?: number | undefined;
+  maxTokens?: number | undefined;
   /** Settings such as `top_p`, sent as they are. */
-  sampling?: JsonObject;
+  sampling?: JsonObject | undefined;
   /** Total attempts at one valid reply. */
-  maxAttempts?: number;
+  maxAttempts?: number | undefined;
 }
 
 export interface AgentOptions<S, O extends z.ZodType = z.ZodType> extends LlmOptions<S, O> {
-  tools?: readonly ToolLike[];
-  toolChoice?: 'auto' | 'required' | 'none';
+  tools?: readonly ToolLike[] | undefined;
+  toolChoice?: 'auto' | 'required' | 'none' | undefined;
   /** The most replies that may call tools. */
-  maxRounds?: number;
-  maxCallsPerRound?: number;
+  maxRounds?: number | undefined;
+  maxCallsPerRound?: number | undefined;
 }
 
 type Options = AgentOptions<never>;

@@ -9,9 +9,9 @@ export interface StepOptions<S, Undoing = S> {
   /** The step is skipped unless this holds. */
   when?: Test<S>;
   /** `attempts` counts the first. The wait doubles after each. */
-  retry?: { attempts: number; backoffMs?: number };
+  retry?: { attempts: number; backoffMs?: number } | undefined;
   /** For each attempt. */
-  timeoutMs?: number;
+  timeoutMs?: number | undefined;
   onError?: 'fail' | 'continue';
   /** Undoes the step in a rollback. Its `input` is the step's result. */
   compensate?: Step<Undoing, unknown>;

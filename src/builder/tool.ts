@@ -18,7 +18,7 @@ interface Signature<I extends z.ZodType = z.ZodType> {
 
 export type ToolOptions<I extends z.ZodType, R> = Signature<I> & {
   /** A person must agree to each call, so the run pauses. */
-  approval?: boolean;
+  approval?: boolean | undefined;
 } & (
     | {
         /** May touch the world. Its outcome is recorded, and it is never called again by a replay. */

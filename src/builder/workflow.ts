@@ -19,7 +19,7 @@ type Policy = 'fail' | 'partial' | 'rollback';
 
 export interface WorkflowOptions<P extends z.ZodType, O extends z.ZodType, E extends Policy = Policy> {
   name: string;
-  description?: string;
+  description?: string | undefined;
   payload?: P;
   /** What the last step's result must fit. */
   output?: O;
@@ -27,9 +27,9 @@ export interface WorkflowOptions<P extends z.ZodType, O extends z.ZodType, E ext
   /** Which conversation a run belongs to: a path in the payload, or a function of it. */
   conversation?: string | ((payload: z.output<P>) => string | undefined);
   /** Given to each of its `llm` and `agent` blocks, before their own. Here `payload` is not yet typed. */
-  context?: readonly Injectable<{ payload: NotYet }>[];
+  context?: readonly Injectable<{ payload: NotYet }>[] | undefined;
   /** `import.meta.url`, so that a run's record says where its code is. */
-  module?: string;
+  module?: string | undefined;
 }
 
 /** What `fabric.run` runs. It is also a step of another workflow, and an agent's tool. */

@@ -15,7 +15,7 @@ export interface RunOptions {
   /** The first table is also `data`. A Map keeps names such as "2024" in order, as an object does not. */
   inputs?: Record<string, Input> | Map<string, Input> | undefined;
   /** Replaces parts of the fabric's budget for this run. */
-  budget?: Partial<Budget> | undefined;
+  budget?: { [Cap in keyof Budget]?: Budget[Cap] | undefined } | undefined;
   /** The run's date, as YYYY-MM-DD. By default, today. */
   asOf?: string | undefined;
   /** Any text. Runs that share it see each other's inputs, plans and claims. */

@@ -2,7 +2,7 @@ import { jsonOf } from './cells.ts';
 import type { Column, TextColumn, ValueColumn } from './table.ts';
 import { ValueCodes } from './value-codes.ts';
 
-interface Factor {
+export interface Factor {
   /** Only those in use, as they appear in a result's keys. */
   levels: string[];
   /** Each row's position in `levels`, or -1 for missing. */

@@ -4,12 +4,12 @@ import { parallel } from '../parallel.ts';
 import { sequence } from '../steps.ts';
 import { checkCounts } from './counts.ts';
 
-interface Speech {
+type Speech = {
   /** From 1. */
   round: number;
   speaker: string;
   text: string;
-}
+};
 
 type Floor<T> = { task: T; transcript: Speech[] };
 type Debaters<T> = Record<string, Step<{ input: Floor<T> }, string>>;

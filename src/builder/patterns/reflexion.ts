@@ -2,10 +2,10 @@ import type { Block, Exactly, Step } from '../block.ts';
 import { loop } from '../loop.ts';
 import { sequence } from '../steps.ts';
 
-interface Trial {
+type Trial = {
   draft: string;
   feedback: string;
-}
+};
 
 type Drafter<T> = Step<{ input: { task: T; trials: Trial[] } }, string>;
 type Critic<T> = Step<{ input: { task: T; draft: string } }, { done: boolean; feedback: string }>;

@@ -4,17 +4,17 @@ import type { Block, Exactly, Step } from '../block.ts';
 import { each } from '../parallel.ts';
 import { checkCounts } from './counts.ts';
 
-interface Vote<A> {
+type Vote<A> = {
   answer: A;
   votes: number;
-}
+};
 
-interface Election<A> extends Vote<A> {
+type Election<A> = Vote<A> & {
   /** Whether another answer had as many votes. */
   tied: boolean;
   /** Most votes first. */
   tally: Vote<A>[];
-}
+};
 
 interface Options<A> {
   samples: number;

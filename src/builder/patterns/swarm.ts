@@ -6,10 +6,10 @@ import { branch } from '../branch.ts';
 import { loop } from '../loop.ts';
 import { sequence } from '../steps.ts';
 
-interface Turn {
+type Turn = {
   agent: string;
   text: string;
-}
+};
 
 type Thread<T> = { task: T; turns: Turn[] };
 type Member<T> = Step<{ input: Thread<T> }, string>;
