@@ -19,6 +19,7 @@ import { Broadcast } from './events/broadcast.ts';
 import { Artifacts } from './handlers/artifacts.ts';
 import { Breakers, GuardedLedger } from './handlers/breakers.ts';
 import { CachedSteps } from './handlers/cached-steps.ts';
+import { checkedModel } from './handlers/checked-model.ts';
 import { LivePort } from './handlers/live-port.ts';
 import { Pacing } from './handlers/pacing.ts';
 import { livePerformers } from './handlers/performers.ts';
@@ -94,7 +95,8 @@ async function conductLive(workspace: Workspace, run: OpenRun, options: ResumeOp
   const { run_id: runId, request } = start;
   const { spec } = workshop;
   const { specs, cwd, home, env } = workspace;
-  const { signal, onEvent, model } = options;
+  const { signal, onEvent } = options;
+  const model = options.model && checkedModel(options.model);
   const cached = options.cache === false ? undefined : new CachedSteps(workshop, new StepCache(home));
   const delegate = workspace.delegate?.({
     start,

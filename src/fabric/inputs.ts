@@ -59,6 +59,14 @@ function bytesOf(workspace: Workspace, name: string, input: object): Described {
     return { file: basename(given.path), options, chunks: [readInput(workspace, given.path)] };
   if (given.bytes instanceof Uint8Array)
     return { file: basename(given.name ?? name), options, chunks: [given.bytes] };
+  if (given.bytes !== undefined) {
+    throw FabricError.of('usage', {
+      loc: ['inputs', name, 'bytes'],
+      type: 'bytes_type',
+      msg: 'Expected a Buffer or a Uint8Array.',
+      hint: 'Buffer.from() makes one of a text or an ArrayBuffer. Read a stream or a Blob to its end first.',
+    });
+  }
   if (typeof given.text === 'string') return encoded('text', given.text);
   if (given.json !== undefined) {
     const value = toJson(given.json, ['inputs', name], workspace.specs.spec.limits.json_depth);

@@ -19,6 +19,7 @@ import { validate } from '../core/errors/validate.ts';
 import type { JsonObject } from '../core/values/json.ts';
 import { checkOptions, FABRIC_OPTIONS } from './check-options.ts';
 import { runMemory } from './handlers/run-memory.ts';
+import { checkedModel } from './handlers/checked-model.ts';
 import { homeOf, openWorkspace, type FabricOptions } from './workspace.ts';
 
 export interface MemoryDocument {
@@ -165,7 +166,7 @@ async function embedAll(endpoint: Model | undefined, model: string, texts: strin
     const input = texts.slice(embeddings.length, embeddings.length + EMBED_BATCH);
     const idempotencyKey = sha256(JSON.stringify([model, input, failures])).slice(0, 32);
     const options = { path: 'memory:embed', idempotencyKey, signal: new AbortController().signal };
-    const outcome = await endpoint.embed({ model, input }, options);
+    const outcome = await checkedModel(endpoint).embed!({ model, input }, options);
     if ('vectors' in outcome) {
       embeddings.push(...outcome.vectors.map((vector) => ({ model, vector })));
       failures = 0;
