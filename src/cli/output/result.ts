@@ -19,7 +19,7 @@ export function printResult(result: RunResult, resume: readonly string[] = [resu
   const opening = [
     renderMarkdown(result.answer.text, style),
     hasChart(result) ? wrapAfter('', SEE_CHART, style.width) : '',
-    renderWarnings(withoutEchoes(result), style),
+    renderWarnings(result.warnings, style),
   ];
   for (const section of opening.filter(Boolean)) print(`${section}\n`);
   for (const error of result.errors) printError(`${renderError(error, styleOf(process.stderr))}\n`);
@@ -36,12 +36,7 @@ function renderError(error: ErrorReport, { red, width }: Style): string {
   return wrapAfter(`${red('Error:')} `, printable(describeError(error)), width);
 }
 
-export /** A failure that was let pass, and then ended the run after all, is told once: as the error. */
-function withoutEchoes({ warnings, errors }: RunResult): string[] {
-  return warnings.filter((warning) => !errors.some(({ message }) => warning.endsWith(`went on: ${message}`)));
-}
-
-function renderWarnings(warnings: readonly string[], { yellow, width }: Style): string {
+export function renderWarnings(warnings: readonly string[], { yellow, width }: Style): string {
   return warnings.map((warning) => wrapAfter(`${yellow('Warning:')} `, printable(warning), width)).join('\n');
 }
 
