@@ -19,7 +19,7 @@ export function printResult(result: RunResult, resume: readonly string[] = [resu
   const opening = [
     renderMarkdown(result.answer.text, style),
     hasChart(result) ? wrapAfter('', SEE_CHART, style.width) : '',
-    renderWarnings(result.warnings, style),
+    renderWarnings(withoutEchoes(result), style),
   ];
   for (const section of opening.filter(Boolean)) print(`${section}\n`);
   for (const error of result.errors) printError(`${renderError(error, styleOf(process.stderr))}\n`);
@@ -34,6 +34,11 @@ function hasChart({ steps }: RunResult): boolean {
 
 function renderError(error: ErrorReport, { red, width }: Style): string {
   return wrapAfter(`${red('Error:')} `, printable(describeError(error)), width);
+}
+
+/** A failure that was let pass, and then ended the run after all, is told once: as the error. */
+function withoutEchoes({ warnings, errors }: RunResult): string[] {
+  return warnings.filter((warning) => !errors.some(({ message }) => warning.endsWith(`went on: ${message}`)));
 }
 
 export function renderWarnings(warnings: readonly string[], { yellow, width }: Style): string {
