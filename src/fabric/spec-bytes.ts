@@ -1,13 +1,20 @@
+import { sha256 } from '../adapters/store/hash.ts';
 import type { FabricSpec } from '../core/contracts/settings.ts';
 
-const LATEST = new WeakMap<FabricSpec, { budget: string; bytes: Uint8Array }>();
+interface Hashed {
+  bytes: Uint8Array;
+  hash: string;
+}
+
+const LATEST = new WeakMap<FabricSpec, Hashed & { budget: string }>();
 
 /** A fabric's spec under a run's budget, as the run records it. It is large, and most runs share one. */
-export function specBytes(base: FabricSpec, budget: FabricSpec['budget']): Uint8Array {
+export function specBytes(base: FabricSpec, budget: FabricSpec['budget']): Hashed {
   const stated = JSON.stringify(budget);
   const latest = LATEST.get(base);
-  if (latest?.budget === stated) return latest.bytes;
+  if (latest?.budget === stated) return latest;
   const bytes = Buffer.from(JSON.stringify({ ...base, budget }));
-  LATEST.set(base, { budget: stated, bytes });
-  return bytes;
+  const made = { budget: stated, bytes, hash: sha256(bytes) };
+  LATEST.set(base, made);
+  return made;
 }

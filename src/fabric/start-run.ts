@@ -49,13 +49,14 @@ export async function startRun(
       ...(conversation && { conversation }),
       ...(options.tenant !== undefined && { tenant: options.tenant }),
     };
+    const { bytes, hash } = specBytes(specs.spec, spec.budget);
     const start: StartEntry = {
       type: 'start',
       format: JOURNAL_FORMAT,
       run_id: runId,
       started_at: now.toISOString(),
       versions: versionsOf(workspace),
-      spec: blobs.put([specBytes(specs.spec, spec.budget)]),
+      spec: blobs.put([bytes], hash),
       request,
     };
     const workshop = workshopOf(workspace, spec, blobs, program);

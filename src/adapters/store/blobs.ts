@@ -67,8 +67,8 @@ export class BlobStore implements BlobSource {
     this.folder = join(home, 'blobs');
   }
 
-  put(chunks: readonly Uint8Array[]): string {
-    const hash = sha256OfChunks(chunks);
+  /** `hash` is for a caller that has worked it out already. */
+  put(chunks: readonly Uint8Array[], hash = sha256OfChunks(chunks)): string {
     const file = this.fileOf(hash);
     this.pin?.(hash);
     // A damaged copy is replaced, or it would fail every later run on the same file.

@@ -1,7 +1,6 @@
-import { randomBytes } from 'node:crypto';
-import { mkdirSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, statSync, utimes } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, writing } from './files.ts';
+import { namesIn, randomSuffix, removeFile, writing } from './files.ts';
 import { isAlive, thisProcess } from './process-identity.ts';
 
 const NAME = /^(?<subject>[\w-]+)\.(?<host>\w+)\.(?<pid>[1-9]\d*)\.(?<birth>\w+)\.\w+$/;
@@ -27,17 +26,17 @@ export interface LiveClaim {
 
 export function makeClaim(home: string, subject: string): Claim {
   const { host, pid, birth } = thisProcess();
-  const file = join(folderOf(home), [subject, host, pid, birth, randomBytes(6).toString('hex')].join('.'));
+  const file = join(folderOf(home), [subject, host, pid, birth, randomSuffix()].join('.'));
   writing(file, () => {
-    mkdirSync(folderOf(home), { recursive: true });
-    writeFileSync(file, '', { flag: 'wx' });
+    if (!existsSync(folderOf(home))) mkdirSync(folderOf(home), { recursive: true });
+    closeSync(openSync(file, 'wx'));
   });
   const heartbeat = setInterval(() => utimes(file, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
   return {
     file,
     release() {
       clearInterval(heartbeat);
-      rmSync(file, { force: true });
+      removeFile(file);
     },
   };
 }
@@ -47,8 +46,11 @@ export function liveClaims(home: string, subject?: string): LiveClaim[] {
   return claimsOn(home, subject).filter(({ isLive }) => isLive);
 }
 
-export function removeDeadClaims(home: string): void {
-  for (const { file, isLive } of claimsOn(home)) if (!isLive) rmSync(file, { force: true });
+/** Gives those that are left. */
+export function removeDeadClaims(home: string): LiveClaim[] {
+  const claims = claimsOn(home);
+  for (const { file, isLive } of claims) if (!isLive) removeFile(file);
+  return claims.filter(({ isLive }) => isLive);
 }
 
 function claimsOn(home: string, wanted?: string): (LiveClaim & { isLive: boolean })[] {

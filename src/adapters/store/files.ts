@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   fsyncSync,
@@ -6,7 +6,7 @@ import {
   openSync,
   readdirSync,
   renameSync,
-  rmSync,
+  unlinkSync,
   writeSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
@@ -19,6 +19,11 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** Twelve random hex digits. A UUID's come from a pool, so they cost less than `randomBytes`. */
+export function randomSuffix(): string {
+  return randomUUID().slice(-12);
+}
+
 /** Empty for a folder that does not exist. */
 export function namesIn(folder: string): string[] {
   try {
@@ -26,6 +31,15 @@ export function namesIn(folder: string): string[] {
   } catch (error) {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return [];
     throw error;
+  }
+}
+
+/** It need not exist. Unlike `rmSync`, this takes one system call. */
+export function removeFile(file: string): void {
+  try {
+    unlinkSync(file);
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') throw error;
   }
 }
 
@@ -62,7 +76,7 @@ export function writeAll(descriptor: number, bytes: Uint8Array): void {
 
 /** Other processes see the whole file or none of it. */
 export function writeAtomically(file: string, chunks: Iterable<Uint8Array>, { durable = true } = {}): void {
-  const draft = `${file}.${randomBytes(6).toString('hex')}.tmp`;
+  const draft = `${file}.${randomSuffix()}.tmp`;
   writing(file, () => {
     mkdirSync(dirname(file), { recursive: true });
     const descriptor = openSync(draft, 'wx');
@@ -74,10 +88,11 @@ export function writeAtomically(file: string, chunks: Iterable<Uint8Array>, { du
         closeSync(descriptor);
       }
       renameSync(draft, file);
-      if (durable) syncFolder(dirname(file));
-    } finally {
-      rmSync(draft, { force: true });
+    } catch (error) {
+      removeFile(draft);
+      throw error;
     }
+    if (durable) syncFolder(dirname(file));
   });
 }
 

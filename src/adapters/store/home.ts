@@ -1,7 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writing } from './files.ts';
+import { randomSuffix, writing } from './files.ts';
 
 const OWN_FOLDERS = [
   'runs',
@@ -43,7 +42,7 @@ export function pinsFolder(home: string, runId: string): string {
 /** The time in UTC, to the millisecond so that ids sort by age, then a random part. */
 export function newRunId(now: Date): string {
   const digits = now.toISOString().replace(/\D/g, '');
-  return `${digits.slice(0, 8)}-${digits.slice(8, 14)}-${digits.slice(14)}${randomBytes(3).toString('hex')}`;
+  return `${digits.slice(0, 8)}-${digits.slice(8, 14)}-${digits.slice(14)}${randomSuffix().slice(0, 6)}`;
 }
 
 /** When a run was asked for. Undefined for a name that `newRunId` did not make. */

@@ -22,14 +22,14 @@ export async function withRunLock<T>(
   runId: string,
   work: (blobs: BlobStore) => Promise<T>,
 ): Promise<T> {
-  const lock = await claimAlone(home, runSubject(runId));
+  const { lock, isPruning } = await claimAlone(home, runSubject(runId));
   const pins = new Map<string, Claim>();
   const pin = (hash: string): void => {
     if (!pins.has(hash)) pins.set(hash, makeClaim(home, blobSubject(hash)));
     waitForPruning(home);
   };
   try {
-    waitForPruning(home);
+    if (isPruning) waitForPruning(home);
     return await work(new BlobStore(home, pin));
   } finally {
     for (const claim of [...pins.values(), lock]) claim.release();
@@ -95,12 +95,12 @@ export function withPruneLock<T>(home: string, work: () => T): T {
   }
 }
 
-async function claimAlone(home: string, subject: string): Promise<Claim> {
+async function claimAlone(home: string, subject: string): Promise<{ lock: Claim; isPruning: boolean }> {
   for (let attempt = 1; ; attempt++) {
-    removeDeadClaims(home);
     const claim = makeClaim(home, subject);
-    const rival = liveClaims(home, subject).find(({ file }) => file !== claim.file);
-    if (!rival) return claim;
+    const others = removeDeadClaims(home).filter(({ file }) => file !== claim.file);
+    const rival = others.find((other) => other.subject === subject);
+    if (!rival) return { lock: claim, isPruning: others.some((other) => other.subject === PRUNE) };
     claim.release();
     if (attempt === ATTEMPTS) {
       const msg = `The run is still going, in process ${rival.pid}.`;
