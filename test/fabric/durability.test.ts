@@ -1,4 +1,4 @@
-import { beforeEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { JournalWriter } from '../../src/adapters/store/journal-writer.ts';
 import { agent, tool, workflow, z } from '../../src/builder.ts';
 import { testFabric } from '../support/fabric.ts';
@@ -24,6 +24,7 @@ vi.mock('node:fs', async (original) => {
 });
 
 beforeEach(() => void Object.assign(disk, { written: [], safe: 0, syncs: [], closed: [] }));
+afterEach(() => void vi.useRealTimers());
 
 const unsafe = () => disk.written.slice(disk.safe);
 
@@ -49,12 +50,12 @@ test('a tool waits for the disk, and a model only for the system', async () => {
   const run = await fabric.run(
     ...paying(
       (isFirst) => isFirst || seen.push(['model', unsafe()]),
-      () => seen.push(['tool', disk.written.includes('model'), unsafe(), disk.syncs.length]),
+      () => seen.push(['tool', disk.written.includes('model'), unsafe()]),
     ),
   );
   expect(run.status).toBe('ok');
   expect(seen).toEqual([
-    ['tool', true, [], 1],
+    ['tool', true, []],
     ['model', ['tool']],
   ]);
   expect([disk.written.at(-1), unsafe()]).toEqual(['end', []]);
@@ -73,7 +74,11 @@ test('a pause and an answer are on disk before anything follows', async () => {
 
 test('a background sync that fails cuts the run short', async () => {
   const fabric = await testFabric();
-  const fail = () => new Promise(() => disk.syncs[0].end(Object.assign(new Error(), { code: 'ENOSPC' })));
+  const fail = async () => {
+    await vi.waitUntil(() => disk.syncs.length > 0, { interval: 5, timeout: 20_000 });
+    disk.syncs[0].end(Object.assign(new Error(), { code: 'ENOSPC' }));
+    await new Promise(() => {});
+  };
   const run = fabric.run(
     ...paying(
       (isFirst) => isFirst || fail(),
@@ -83,9 +88,34 @@ test('a background sync that fails cuts the run short', async () => {
   await expect(run).rejects.toMatchObject({ category: 'journal', details: [{ type: 'disk_full' }] });
 });
 
-test('one background sync is in flight, another follows it, and its descriptor outlives it', () => {
+function saving() {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
   const writer = new JournalWriter(`${tempFolder()}/journal.jsonl`, undefined);
-  const save = () => (writer.append({ type: 'resume' }), writer.save(expect.unreachable));
+  return { writer, save: () => (writer.append({ type: 'resume' }), writer.save(expect.unreachable)) };
+}
+
+test('a burst shares a background sync, which starts 10 ms after the last', () => {
+  const { writer, save } = saving();
+  for (let count = 0; count < 3; count++) save();
+  vi.advanceTimersByTime(9);
+  expect([disk.written.length, disk.syncs.length]).toEqual([3, 0]);
+  vi.advanceTimersByTime(1);
+  disk.syncs[0].end(null);
+  save();
+  writer.sync();
+  vi.advanceTimersByTime(100);
+  expect(disk.syncs).toHaveLength(1);
+  save();
+  expect(disk.syncs).toHaveLength(2);
+  disk.syncs[1].end(null);
+  save();
+  writer.close();
+  expect([unsafe(), vi.getTimerCount()]).toEqual([[], 0]);
+});
+
+test('one background sync is in flight, another follows it, and its descriptor outlives it', () => {
+  const { writer, save: saveNow } = saving();
+  const save = () => (vi.advanceTimersByTime(10), saveNow());
   for (let count = 0; count < 3; count++) save();
   expect([disk.written.length, disk.syncs.length]).toEqual([3, 1]);
   disk.syncs[0].end(null);

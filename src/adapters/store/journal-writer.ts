@@ -15,7 +15,7 @@ export class JournalWriter {
   #size: number;
   #pending = '';
   #isSynced = false;
-  #background: BackgroundSync | undefined;
+  readonly #background: BackgroundSync;
   /** A sync that failed may have lost lines, though the next one succeeds. */
   #fault: FabricError | undefined;
   readonly #descriptor: number;
@@ -28,6 +28,7 @@ export class JournalWriter {
   ) {
     this.#head = from?.head ?? '';
     this.#size = from?.size ?? 0;
+    this.#background = new BackgroundSync(file);
     this.#descriptor = writing(file, () => {
       if (!from) mkdirSync(dirname(file), { recursive: true });
       const descriptor = openSync(file, from ? 'a' : 'ax');
@@ -83,12 +84,7 @@ export class JournalWriter {
   save(onFault: (error: unknown) => void): void {
     this.flush();
     if (this.#isSynced) return;
-    this.#background ??= writing(
-      this.file,
-      () =>
-        new BackgroundSync(this.file, (error) => onFault((this.#fault ??= writeFailure(this.file, error)))),
-    );
-    this.#background.request();
+    this.#background.request((error) => onFault((this.#fault ??= writeFailure(this.file, error))));
   }
 
   /** Waits for the disk, after which the lines outlive the machine. */
@@ -101,13 +97,14 @@ export class JournalWriter {
       throw (this.#fault = writeFailure(this.file, error));
     }
     this.#isSynced = true;
+    this.#background.noteSynced();
   }
 
   close(): void {
     try {
       this.sync();
     } finally {
-      this.#background?.close();
+      this.#background.close();
       closeSync(this.#descriptor);
     }
   }
