@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   fsyncSync,
+  ftruncateSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -72,6 +73,16 @@ export function writeFailure(file: string, error: unknown): FabricError {
 /** One `write` may take only part of the bytes. */
 export function writeAll(descriptor: number, bytes: Uint8Array): void {
   for (let done = 0; done < bytes.length;) done += writeSync(descriptor, bytes, done);
+}
+
+/** Adds to a file of `size` bytes, or leaves it as it was: half a line would spoil those after it. */
+export function appendWhole(descriptor: number, size: number, bytes: Uint8Array): void {
+  try {
+    writeAll(descriptor, bytes);
+  } catch (error) {
+    ftruncateSync(descriptor, size);
+    throw error;
+  }
 }
 
 /** Other processes see the whole file or none of it. */

@@ -25,18 +25,22 @@ export function prepareHome(home: string): void {
   });
 }
 
+export function runFolder(home: string, runId: string): string {
+  return join(home, 'runs', runId);
+}
+
 export function journalFile(home: string, runId: string): string {
-  return join(home, 'runs', runId, 'journal.jsonl');
+  return join(runFolder(home, runId), 'journal.jsonl');
 }
 
 /** An engine outlives the process that holds the run's lock, so this note keeps other writers away. */
 export function handOverNote(home: string, runId: string): string {
-  return join(home, 'runs', runId, 'handed-over.json');
+  return join(runFolder(home, runId), 'handed-over.json');
 }
 
 /** Holds an empty file for each blob that an engine has stored for a run, named by its hash. */
 export function pinsFolder(home: string, runId: string): string {
-  return join(home, 'runs', runId, 'scratch', 'pins');
+  return join(runFolder(home, runId), 'scratch', 'pins');
 }
 
 /** The time in UTC, to the millisecond so that ids sort by age, then a random part. */

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { BackgroundSync } from './background-sync.ts';
 import type { BlobStore } from './blobs.ts';
-import { writeAll, writeAtomically, writeFailure, writing } from './files.ts';
+import { appendWhole, writeAtomically, writeFailure, writing } from './files.ts';
 import { chainHash, formatLine, type Entry, type SpilledEntry, type StartEntry } from './journal-format.ts';
 
 const MAX_LINE_CHARS = 1 << 20;
@@ -67,13 +67,7 @@ export class JournalWriter {
         const msg = 'Another process has taken over this run.';
         throw FabricError.of('journal', { type: 'run_locked', msg, file: this.file });
       }
-      try {
-        writeAll(this.#descriptor, bytes);
-      } catch (error) {
-        // Half a line would break the chain for any line written after it.
-        ftruncateSync(this.#descriptor, this.#size);
-        throw error;
-      }
+      appendWhole(this.#descriptor, this.#size, bytes);
     });
     this.#size += bytes.length;
     this.#pending = '';

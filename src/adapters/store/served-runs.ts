@@ -5,6 +5,7 @@ import type { ErrorReport } from '../../core/errors/fabric-error.ts';
 import type { Json, JsonObject } from '../../core/values/json.ts';
 import { errorCode, namesIn, writing } from './files.ts';
 import { HASH_PATTERN } from './hash.ts';
+import { runFolder } from './home.ts';
 import { RUN_ID } from './runs.ts';
 import { readNote, writeNote } from './notes.ts';
 
@@ -54,7 +55,7 @@ export class ServedRuns {
   constructor(readonly home: string) {}
 
   fileOf(runId: string, name: 'request.json' | 'failure.json' | 'events.jsonl' | 'key.json'): string {
-    return join(this.home, 'runs', runId, name);
+    return join(runFolder(this.home, runId), name);
   }
 
   ticket<Request>(runId: string): Ticket<Request> | undefined {
@@ -103,7 +104,7 @@ export class ServedRuns {
   /** Undoes a request that nobody was told of. */
   discard(runId: string): void {
     this.removeOrder(runId);
-    rmSync(join(this.home, 'runs', runId), { recursive: true, force: true });
+    rmSync(runFolder(this.home, runId), { recursive: true, force: true });
   }
 
   keyHashes(): string[] {
@@ -145,7 +146,7 @@ export class ServedRuns {
   }
 
   #answerKeyFile(runId: string, hash: string): string {
-    return join(this.home, 'runs', runId, `answer-${hash}.json`);
+    return join(runFolder(this.home, runId), `answer-${hash}.json`);
   }
 
   #orderFile(runId: string): string {

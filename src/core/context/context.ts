@@ -42,13 +42,6 @@ interface Active<Tool> {
   after: number;
 }
 
-export function openContext<Tool extends { name: string }>(
-  injections: readonly Injection<Tool>[],
-  site: Site,
-): Context<Tool> {
-  return new Context(injections, site);
-}
-
 /** What one run of a model is told beyond its own prompt. Failures are thrown, for `orFailure` to catch. */
 export class Context<Tool extends { name: string }> {
   readonly #injections: readonly Injection<Tool>[];

@@ -1,6 +1,6 @@
 import { closeSync, fdatasyncSync, ftruncateSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { errorCode, writeAll, writing } from '../../adapters/store/files.ts';
+import { appendWhole, errorCode, writing } from '../../adapters/store/files.ts';
 import { sha256 } from '../../adapters/store/hash.ts';
 import { parseNote, NOTE_FORMAT } from '../../adapters/store/notes.ts';
 import type { RunEvent } from '../../core/contracts/events.ts';
@@ -106,15 +106,7 @@ export class EventLog {
     const numbered = events.map((event, index) => ({ seq: (this.#last?.seq ?? 0) + index + 1, event }));
     const lines = this.#size === 0 ? [{ format: NOTE_FORMAT }, ...numbered] : numbered;
     const bytes = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
-    writing(this.file, () => {
-      try {
-        writeAll(this.#descriptor, bytes);
-      } catch (error) {
-        // Half a line would spoil the next one.
-        ftruncateSync(this.#descriptor, this.#size);
-        throw error;
-      }
-    });
+    writing(this.file, () => appendWhole(this.#descriptor, this.#size, bytes));
     this.#size += bytes.length;
     this.#last = numbered.at(-1);
     events.forEach((event) => this.onLogged(event));

@@ -4,7 +4,7 @@ import type { Attachment, Message, ModelReply, ModelRequest } from '../../contra
 import type { PlanNode } from '../../contracts/plan-tree.ts';
 import type { Purpose } from '../../contracts/run.ts';
 import { toolsOf } from '../../context/check.ts';
-import { openContext, type Composed, type Context } from '../../context/context.ts';
+import { Context, type Composed } from '../../context/context.ts';
 import type { ErrorDetail } from '../../errors/fabric-error.ts';
 import { REFERENCE_GUIDE } from '../../grounding/describe.ts';
 import type { Outcome } from '../../runtime/effects.ts';
@@ -84,7 +84,7 @@ class ToolLoop {
     const { resolver, place } = execution;
     const { message: prompt, findings, question } = briefing;
     const complete = (messages: Message[]): Promise<Outcome<string>> => this.#complete(messages);
-    this.#context = openContext(task.injections ?? [], { resolver, place, prompt, complete });
+    this.#context = new Context(task.injections ?? [], { resolver, place, prompt, complete });
     this.#toolbox = new Toolbox(
       toolsOf(task).map(([tool]) => tool),
       execution,
