@@ -3,9 +3,11 @@ import type { Column, Table, TextColumn } from './table.ts';
 
 type Given = number | string | boolean | Date | null | undefined;
 
-/** A table from one list per column. `null`, `undefined` and NaN are missing. */
-export function table(lists: Readonly<Record<string, ArrayLike<Given>>>): Table {
-  const entries = Object.entries(lists);
+/** A table from one list per column, or from a list of rows. `null`, `undefined` and NaN are missing. */
+export function table<Row extends { [Name in keyof Row]: Given }>(
+  data: Readonly<Record<string, ArrayLike<Given>>> | readonly Row[],
+): Table {
+  const entries = Array.isArray(data) ? listsOfRows(data) : listsOf(data);
   const rowCount = entries[0]?.[1].length ?? 0;
   const columns = entries.map(([name, cells]) => {
     if (cells.length === rowCount) return columnOf(name, Array.from(cells));
@@ -28,6 +30,39 @@ export function textColumn(
     codes[row] = code;
   }
   return { name, type: 'text', codes, dictionary: [...positions.keys()] };
+}
+
+function listsOf(data: unknown): [string, ArrayLike<Given>][] {
+  if (!isRecord(data))
+    throw misshapen('A table is made from lists of cells by name, or from a list of rows.');
+  return Object.entries(data).map(([name, cells]) => {
+    if (typeof cells === 'object' && cells !== null && 'length' in cells)
+      return [name, cells as ArrayLike<Given>];
+    throw refusal(name, 'is not a list');
+  });
+}
+
+/** Columns come in the order in which rows first name them. */
+function listsOfRows(rows: readonly unknown[]): [string, Given[]][] {
+  const lists = new Map<string, Given[]>();
+  for (const [index, row] of rows.entries()) {
+    if (!isRecord(row)) throw misshapen(`Row ${index + 1} is not an object of cells by name.`);
+    for (const [name, cell] of Object.entries(row)) {
+      if (!lists.has(name)) lists.set(name, new Array<Given>(rows.length));
+      lists.get(name)![index] = cell as Given;
+    }
+  }
+  return [...lists];
+}
+
+/** Not a list, a Map, a promise or the like, whose keys are not names of columns. */
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
+function misshapen(msg: string): FabricError {
+  const hint = 'Write table({ x: [1, 2] }) or table([{ x: 1 }, { x: 2 }]).';
+  return FabricError.of('data', { loc: [], type: 'value_error', msg, hint });
 }
 
 function columnOf(name: string, cells: Given[]): Column {

@@ -9,6 +9,24 @@ test('a table refuses ragged, mixed and infinite columns', () => {
   expect(() => table({ a: [Infinity] })).toThrow('not a finite number');
 });
 
+test('a table is also made from rows, where a cell that is left out is missing', () => {
+  const rows = [{ a: 1 }, { b: 'x', a: 2 }, { constructor: true }];
+  expect(table(rows)).toEqual(
+    table({ a: [1, 2, null], b: [null, 'x', null], constructor: [null, null, true] }),
+  );
+  expect(table([])).toEqual({ rowCount: 0, columns: [] });
+});
+
+test.each([
+  [{ a: 'abc' }, 'Column "a" is not a list'],
+  [{ a: 1 }, 'Column "a" is not a list'],
+  [[{ a: 1 }, [2]], 'Row 2 is not an object'],
+  [new Map([['a', [1]]]), 'A table is made from'],
+  [undefined, 'A table is made from'],
+])('%o is not taken for a table', (data, message) => {
+  expect(() => table(data)).toThrow(message);
+});
+
 test('columns are found by name', () => {
   const data = table({ mass: [1, null, 3], g: ['a', 'b', null] });
   expect(numericColumn(data, 'mass')).toEqual({ values: Float64Array.of(1, 3), missing: 1 });
