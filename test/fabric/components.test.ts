@@ -23,6 +23,19 @@ describe('what a component returns', () => {
     expect(problems(await fabric.run('mine'))).toEqual([problem]);
   });
 
+  test('rows become a table through `table`, which the refusal of bare rows names', async () => {
+    const contract = { outputs: { data: { type: 'dataframe' } } };
+    const returning = (data) => ({
+      code: `import { table } from 'heddle/table';\nexport default () => ({ result: {}, data: ${data} });`,
+    });
+    const fabric = await testFabric({
+      ...skill('bare', contract, returning('[{ x: 1 }, { x: 2 }]')),
+      ...skill('made', contract, returning('table([{ x: 1 }, { x: 2 }])')),
+    });
+    expect((await fabric.run('bare')).errors[0].details[0].hint).toContain('table(rows)');
+    expect((await fabric.run('made')).method).toContain('made, 2 rows out.');
+  });
+
   test('is the same in every run, random numbers included, and its warnings are shown', async () => {
     const code =
       'export default ({ context }) => ({ result: { x: context.random(), warnings: ["Careful."] } });';

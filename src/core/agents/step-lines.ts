@@ -110,11 +110,12 @@ function describeStep(skills: Catalogue, step: StepRecord): string {
   }
 
   const [rowsIn, rowsOut] = [rowCounts(step.inputs), rowCounts(step.outputs)];
+  const out = rowsOut.map((rows) => (rowsIn.length > 0 ? formatValue(rows) : count(rows, 'row')));
   const dropped = droppedRows(step);
   return sentence(
     call,
     rowsIn.length > 0 && `${rowsIn.map((rows) => count(rows, 'row')).join(' and ')} in`,
-    rowsOut.length > 0 && `${rowsOut.map((rows) => formatValue(rows)).join(' and ')} out`,
+    out.length > 0 && `${out.join(' and ')} out`,
     dropped > 0 && `${formatValue(dropped)} dropped for missing values`,
     step.status === 'repaired' && 'params repaired by a model',
     step.status === 'rolled_back' && 'later rolled back',

@@ -114,15 +114,21 @@ function keepOutputs(
     }
     const value = artifacts.isEncoded(typeName, given) ? given : toJson(given, loc, spec.limits.json_depth);
     if (artifacts.typeNamed(typeName).is(value)) handles[name] = artifacts.add(typeName, value);
-    else
-      problems.push({
-        loc,
-        type: 'output_type_mismatch',
-        msg: `The output "${name}" is not of type ${typeName}.`,
-      });
+    else problems.push(wrongOutput(name, typeName));
   }
   refuse('execution', problems, `What "${skill.name}" returned does not fit its contract.`);
   return handles;
+}
+
+function wrongOutput(name: string, typeName: string): ErrorDetail {
+  const msg = `The output "${name}" is not of type ${typeName}.`;
+  const hint = 'Make it with table(rows) or table({ column: values }), from "heddle/table".';
+  return {
+    loc: ['outputs', name],
+    type: 'output_type_mismatch',
+    msg,
+    ...(typeName === 'dataframe' && { hint }),
+  };
 }
 
 function refuse(category: 'data' | 'execution', problems: ErrorDetail[], message: string): void {
