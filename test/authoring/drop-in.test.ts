@@ -22,7 +22,7 @@ export default {
   ...skill('volume', { inputs }, { body: '## Answer\nIt holds {{result.volume}}.' }),
   [COMPUTE]: `export default ({ inputs }: any) => ({ result: { volume: inputs.box.reduce((a: number, b: number) => a * b) } });`,
   ...skill('measure', { kind: 'pipeline', inputs, steps: [step('v', 'volume')] }),
-  'agents/packer/AGENT.md': agent({ kind: 'planner', backend: 'box_rules' }),
+  'agents/packer/AGENT.md': agent({ kind: 'planner', backend: 'box_rules', domains: ['boxes'] }),
   'agents/labeller/AGENT.md': agent({ kind: 'function', function: 'label', output_schema: 'Label' }),
 };
 
@@ -31,7 +31,7 @@ const packAt = (dir, changes = {}) =>
 
 test.each([
   ['domains/boxes', '{}'],
-  ['node_modules/@acme/boxes', 'packs: ["@acme/boxes"]'],
+  ['node_modules/@acme/heddle-boxes', 'packs: ["@acme/heddle-boxes"]'],
 ])('all that a pack in %s brings works with no build step', async (dir, header) => {
   const cwd = tempFolder({ 'fabric.md': `---\n${header}\n---\n`, 'a.box': '2x3x4', ...packAt(dir) });
   const planned = await heddle(['run', 'packer', 'How big?', 'a.box'], { cwd });

@@ -31,9 +31,11 @@ function isPack(dir: string): boolean {
 }
 
 function packAt(dir: string): PackLocation {
-  const name = basename(dir);
+  const folder = basename(dir);
+  // The pack `loan` keeps its name, and so its skills' domain, when it is published as `heddle-loan`.
+  const name = folder.replace(/^heddle-(?=.)/, '');
   const module = findModule(dir, 'pack');
-  return { name, dir, builtIn: false, package: name, version: null, ...manifestOf(dir), module };
+  return { name, dir, builtIn: false, package: folder, version: null, ...manifestOf(dir), module };
 }
 
 function manifestOf(dir: string): Manifest | undefined {

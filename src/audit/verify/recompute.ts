@@ -131,9 +131,13 @@ function releaseOf({ package: name, version }: CodeIdentity): string {
 }
 
 function describeChange({ compare }: Replay, entry: PureEntry, was: CodeIdentity, is: CodeIdentity): string {
-  const isSame = was.hash === is.hash && (compare.otherRelease !== undefined || !firstDifference(was, is));
+  const subject = `The code of ${subjectOf(entry)}`;
+  if (was.hash === is.hash) {
+    const hasMoved = compare.otherRelease === undefined && firstDifference(was, is);
+    return hasMoved ? `${subject} has moved, from ${releaseOf(was)} to ${releaseOf(is)}.` : '';
+  }
   const [then, now] = [was, is].map((code) => `${releaseOf(code)} (${shortHash(code.hash)})`);
-  return isSame ? '' : `The code of ${subjectOf(entry)} has changed, from ${then} to ${now}.`;
+  return `${subject} has changed, from ${then} to ${now}.`;
 }
 
 function explain(

@@ -116,6 +116,23 @@ test('missing code names the package and the version to install', async () => {
   });
 });
 
+test('a run verifies with its pack as published, whose code is not said to have changed', async () => {
+  const { 'fabric.md': fabric, ...skill } = doubling();
+  const under = (dir) =>
+    Object.fromEntries(Object.entries(skill).map(([name, text]) => [`${dir}/${name}`, text]));
+  const p = await project({ 'fabric.md': fabric, ...under('domains/twice') });
+  await p.fabric.run('double', { params: { x: 4 } });
+  const cwd = tempFolder({
+    ...under('node_modules/heddle-twice'),
+    'node_modules/heddle-twice/package.json': '{ "name": "heddle-twice", "version": "2.1.0" }',
+    'fabric.md': '---\nroot: analyst\npacks: [heddle-twice]\n---\n',
+  });
+  const { status, notes } = await (await openRun('last', { home: p.home, cwd, env: {} })).verify();
+  expect(status).toBe('verified');
+  expect(notes.join('\n')).toContain('heddle-twice@2.1.0');
+  expect(notes.join('\n')).not.toContain('has changed');
+});
+
 test('what a component read is replayed, and never read again', async () => {
   const files = doubling('return { result: { twice: context.read * 2 } };', 'reads: true\n');
   files['skills/double/compute.ts'] += 'export const read = () => ++globalThis.timesRead;\n';
