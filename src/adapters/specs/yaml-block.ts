@@ -140,6 +140,7 @@ function quotingFix(line: string): string | undefined {
 }
 
 function generalFix({ code }: Yaml.YAMLError): string {
+  if (code === 'BAD_SCALAR_START') return 'Put the text that starts here in quotes.';
   if (code === 'TAB_AS_INDENT') return 'Indent with spaces.';
   return 'Check the indentation, brackets and quotes here and just above; quote any text that holds ": ".';
 }

@@ -11,3 +11,7 @@ test.each([
     { hint: 'Put the whole text in quotes, as in "{{variable}}".' },
   ]);
 });
+
+test.each(['packs: [@acme/loans]', 'packs:\n  - @acme/loans'])('says to quote the name in %j', (source) => {
+  expect(parseYamlBlock(source).problems).toMatchObject([{ hint: expect.stringContaining('in quotes') }]);
+});
