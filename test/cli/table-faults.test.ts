@@ -51,3 +51,9 @@ test.each([
   const { status, errors } = await aggregate(csv, { value: formula });
   expect([status, JSON.stringify(errors)]).toEqual(['failed', expect.stringMatching(cause)]);
 });
+
+test('a question that rules refuse is told once, as an error', async () => {
+  const { stdout, stderr } = await heddle(['ask', 'mean wingspan', '-'], { input: 'k,x\nab,1\ncd,2\n' });
+  expect(stderr).toContain('cannot place "wingspan"');
+  expect(stdout).not.toContain('wingspan');
+});
