@@ -190,6 +190,12 @@ export const report: Component<'shop_report'> = ({ inputs }) => ({ result: { x: 
     expect(existsSync(join(project, 'node_modules/heddle/schemas/skill.schema.json'))).toBe(true);
   });
 
+  test("a user's module can export what it makes, under the settings of tsc --init", async () => {
+    cpSync(join(projectRoot, 'test/fixtures/consumer/exporting.ts'), join(project, 'exporting.ts'));
+    const flags = ['--declaration', '--strict', '--exactOptionalPropertyTypes', '--skipLibCheck'];
+    await succeed(project, TSC, ...flags, '--module', 'nodenext', '--outDir', 'out', 'exporting.ts');
+  });
+
   test('its types check, and catch mistakes', async () => {
     writeFileSync(
       join(project, 'consumer.ts'),
