@@ -71,7 +71,7 @@ export function writeFailure(file: string, error: unknown): FabricError {
 }
 
 /** One `write` may take only part of the bytes. */
-export function writeAll(descriptor: number, bytes: Uint8Array): void {
+function writeAll(descriptor: number, bytes: Uint8Array): void {
   for (let done = 0; done < bytes.length;) done += writeSync(descriptor, bytes, done);
 }
 

@@ -40,7 +40,7 @@ interface EffectEntryOf<Kind extends EffectKind> {
 export type EffectEntry<Kind extends EffectKind = EffectKind> = { [K in Kind]: EffectEntryOf<K> }[Kind];
 
 /** Opens the run again after a crash, or after a closing line that says paused or cancelled. */
-export interface ResumeEntry {
+interface ResumeEntry {
   type: 'resume';
   resumed_at: string;
   versions: Versions;

@@ -10,7 +10,7 @@ const SHORT_LENGTH = 2000;
 const MONTHS = 'January February March April May June July August September October November December';
 const ISO_DATE = /^(\d{4})-(0[1-9]|1[0-2])(?:-(\d\d)(?:[T ](\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?))?)?$/;
 
-export type FormatName = (typeof FORMATS)[number];
+type FormatName = (typeof FORMATS)[number];
 
 /** A chain of formats. Their order does not matter. */
 export interface Format {

@@ -8,7 +8,7 @@ import type { Json } from '../../values/json.ts';
 import { NO_ANSWER } from '../answers/compose.ts';
 
 /** An answer with the steps behind it, so that whoever reads it can cite the same numbers. */
-export interface Report {
+interface Report {
   answer: Answer;
   sources: Readonly<Record<string, Source>>;
   errors: ErrorReport[];

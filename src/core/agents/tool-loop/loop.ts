@@ -57,7 +57,7 @@ export interface Briefing {
   findings: Findings;
 }
 
-export function tuningOf({ model, temperature, max_attempts: attempts }: Task): Tuning {
+function tuningOf({ model, temperature, max_attempts: attempts }: Task): Tuning {
   return { model, temperature, max_retries: attempts };
 }
 
