@@ -11,6 +11,7 @@ import {
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { runProgram } from '../support/cli.ts';
 import { penguinsCsv, projectRoot, tempFolder } from '../support/files.ts';
@@ -184,6 +185,19 @@ export const report: Component<'shop_report'> = ({ inputs }) => ({ result: { x: 
 `,
     );
     await succeed(project, TSC, '-p', 'domains/shop');
+  });
+
+  test('it has all that a Temporal worker compiles', async () => {
+    const { outputFiles } = await build({
+      absWorkingDir: join(project, 'node_modules/heddle'),
+      entryPoints: ['./src/temporal/workflow/heddle-run.ts', './src/temporal/worker/pulse-thread.ts'],
+      external: ['@temporalio/*'],
+      platform: 'node',
+      bundle: true,
+      outdir: 'unwritten',
+      write: false,
+    });
+    expect(outputFiles).toHaveLength(2);
   });
 
   test('it ships its JSON Schemas', () => {
