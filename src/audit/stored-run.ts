@@ -47,9 +47,16 @@ export async function openRun(ref: string, options: Omit<FabricOptions, 'model'>
   const open = (name: string): RunRecord => openRecord(name, { home: homeOf({ ...options, cwd }), cwd });
   const record = open(ref);
   const { id, journal, outcome } = record;
+  let result: RunResult | undefined;
   return {
     id,
-    result: outcome && { ...structuredClone(outcome), run_id: id, head: journal.head },
+    // A copy, so that a caller cannot change what is verified. It is large, so it is made on first use.
+    get result() {
+      return (result ??= outcome && { ...structuredClone(outcome), run_id: id, head: journal.head });
+    },
+    set result(value) {
+      result = value;
+    },
     async verify(pins) {
       checkOptions('verify', VERIFY_OPTIONS, pins);
       const { verifyRecord } = await import('./verify/verify.ts');

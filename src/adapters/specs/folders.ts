@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { readdirSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../core/errors/fabric-error.ts';
 import { inFile, type Findings } from './spec-text.ts';
@@ -32,9 +32,9 @@ export function findModule(dir: string, stem: string): string | undefined {
 }
 
 /** In code-unit order, so that a fabric loads the same on every file system. */
-function entriesOf(dir: string, findings: Findings): string[] {
+function entriesOf(dir: string, findings: Findings): Dirent[] {
   try {
-    return isFolder(dir) ? readdirSync(dir).sort() : [];
+    return readdirSync(dir, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch (error) {
     const msg = `The folder cannot be read: ${messageOf(error)}.`;
     findings.problems.push(inFile(dir, { type: 'unreadable_file', msg }));
@@ -42,8 +42,9 @@ function entriesOf(dir: string, findings: Findings): string[] {
   }
 }
 
-export function subfolders(dir: string, findings: Findings, entries = entriesOf(dir, findings)): string[] {
-  return entries
+export function subfolders(dir: string, findings: Findings, names?: string[]): string[] {
+  if (!isFolder(dir)) return [];
+  return (names ?? entriesOf(dir, findings).map(({ name }) => name))
     .filter((name) => !NEVER_SEARCHED.test(name))
     .map((name) => join(dir, name))
     .filter(isFolder);
@@ -61,13 +62,21 @@ export class SpecFinder {
   }
 
   *under(dir: string): Iterable<string> {
-    const real = isFolder(dir) ? realpathSync.native(dir) : undefined;
-    if (!real || this.#searched.has(real)) return;
+    if (isFolder(dir)) yield* this.#search(dir, realpathSync.native(dir));
+  }
+
+  /** A listing says what each entry is, so only a link needs another look. */
+  *#search(dir: string, real: string): Iterable<string> {
+    if (this.#searched.has(real)) return;
     this.#searched.add(real);
     const entries = entriesOf(dir, this.#findings);
-    if (entries.includes(this.#name)) yield join(dir, this.#name);
-    else this.#warnOfStrays(dir, entries);
-    for (const folder of subfolders(dir, this.#findings, entries)) yield* this.under(folder);
+    const names = entries.map(({ name }) => name);
+    if (names.includes(this.#name)) yield join(dir, this.#name);
+    else this.#warnOfStrays(dir, names);
+    for (const entry of entries.filter(({ name }) => !NEVER_SEARCHED.test(name))) {
+      if (entry.isDirectory()) yield* this.#search(join(dir, entry.name), join(real, entry.name));
+      else if (entry.isSymbolicLink()) yield* this.under(join(dir, entry.name));
+    }
   }
 
   #warnOfStrays(dir: string, entries: string[]): void {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { damaged } from './blobs.ts';
 import type { Entry } from './journal-format.ts';
 import { validate } from '../../core/errors/validate.ts';
+import { isObject } from '../../core/values/json.ts';
 import { formatKeyPath } from '../../core/values/key-path.ts';
 
 const text = z.string();
@@ -21,6 +22,9 @@ const step = z.object({
   uses: z.array(text),
   error: error.optional(),
 });
+
+const effect = z.object({ path: text, kind: text, at: z.number(), ms: z.number() });
+const FAILED_EFFECT = effect.extend({ outcome: z.strictObject({ error, abandoned: text.optional() }) });
 
 const SHAPES: Record<Entry['type'], z.ZodType> = {
   start: z.object({
@@ -48,16 +52,7 @@ const SHAPES: Record<Entry['type'], z.ZodType> = {
       inputs: z.array(z.object({ name: text, hash: text, bytes: z.number() })),
     }),
   }),
-  effect: z.object({
-    path: text,
-    kind: text,
-    at: z.number(),
-    ms: z.number(),
-    outcome: z.union([
-      z.strictObject({ error, abandoned: text.optional() }),
-      z.strictObject({ value: z.unknown() }),
-    ]),
-  }),
+  effect: effect.extend({ outcome: z.strictObject({ value: z.unknown() }) }),
   resume: z.object({ versions }),
   end: z.object({
     outcome: z.object({
@@ -78,10 +73,19 @@ const SHAPES: Record<Entry['type'], z.ZodType> = {
   }),
 };
 
+/** Not a union, which would word a failure to be an error for each effect that gave a value. */
+function shapeOf(entry: Entry): z.ZodType {
+  const hasFailed = entry.type === 'effect' && isObject(entry.outcome) && 'error' in entry.outcome;
+  return hasFailed ? FAILED_EFFECT : SHAPES[entry.type];
+}
+
 /** The outline that readers of a record rely on. Anyone can build a chain, so it proves nothing of this. */
 export function checkShapes(entries: readonly Entry[], file: string): void {
   for (const [index, entry] of entries.entries()) {
-    const [problem] = validate(SHAPES[entry.type], entry).problems;
+    const shape = shapeOf(entry);
+    // These keys are all our own, so zod may compile them, which `validate` never lets it do.
+    if (shape.safeParse(entry).success) continue;
+    const [problem] = validate(shape, entry).problems;
     if (!problem) continue;
     throw damaged(`This entry is malformed at ${formatKeyPath(problem.loc)}: ${problem.msg}`, {
       file,

@@ -4,7 +4,7 @@ import type { RunOutcome } from '../../core/contracts/run.ts';
 import type { Limits } from '../../core/contracts/settings.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import type { EffectKind } from '../../core/runtime/effects.ts';
-import { mapValues, own } from '../../core/values/json.ts';
+import { firstDifference, mapValues, own } from '../../core/values/json.ts';
 import type { Host } from '../../fabric/programs/find-program.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
 import { citedRuns } from '../record/earlier.ts';
@@ -69,10 +69,7 @@ async function checkRun(
   const { compare } = replay;
   const fresh = await conductAgain(replay);
   checkSkills(replay, fresh.steps);
-  compare.same(['outcome'], substanceOfRun(recorded), substanceOfRun(fresh));
-  compare.worded('its method lines', ['outcome', 'method'], recorded.method, fresh.method);
-  compare.worded('its warnings', ['outcome', 'warnings'], recorded.warnings, fresh.warnings);
-  compare.worded('its other wording', ['outcome'], withoutProse(recorded), withoutProse(fresh));
+  compareOutcomes(compare, recorded, fresh);
 
   for (const { turn, run } of citedRuns(record)) {
     if (!notes.has(run.id))
@@ -83,6 +80,14 @@ async function checkRun(
   }
   notes.set(record.id, compare.notes);
   return fresh;
+}
+
+function compareOutcomes(compare: Comparer, recorded: RunOutcome, fresh: RunOutcome): void {
+  if (!firstDifference(recorded, fresh)) return;
+  compare.same(['outcome'], substanceOfRun(recorded), substanceOfRun(fresh));
+  compare.worded('its method lines', ['outcome', 'method'], recorded.method, fresh.method);
+  compare.worded('its warnings', ['outcome', 'warnings'], recorded.warnings, fresh.warnings);
+  compare.worded('its other wording', ['outcome'], withoutProse(recorded), withoutProse(fresh));
 }
 
 async function conductAgain(replay: Replay): Promise<RunOutcome> {

@@ -34,7 +34,10 @@ export function mapValues<T, U>(
   record: Readonly<Record<string, T>>,
   change: (value: T, key: string) => U,
 ): Record<string, U> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+  // Spreading makes even `__proto__` a field of its own, which is then safe to assign.
+  const changed: Record<string, unknown> = { ...record };
+  for (const key of Object.keys(record)) changed[key] = change(changed[key] as T, key);
+  return changed as Record<string, U>;
 }
 
 /** Every scalar in a value, with the keys that lead to it. */
@@ -49,14 +52,21 @@ export function* leaves(value: Json, keys: readonly Key[] = []): Iterable<[reado
 export function firstDifference(left: unknown, right: unknown): Key[] | undefined {
   if (left === right) return undefined;
   if (typeof left !== 'object' || typeof right !== 'object' || left === null || right === null) return [];
-  if (Array.isArray(left) !== Array.isArray(right)) return [];
+  if (isList(left) || isList(right)) return isList(left) && isList(right) ? firstInLists(left, right) : [];
   const [ours, theirs] = [left as JsonObject, right as JsonObject];
-  const place = (key: string): Key => (Array.isArray(left) ? Number(key) : key);
   for (const key of Object.keys(ours)) {
     const below = firstDifference(ours[key], own(theirs, key));
-    if (below) return [place(key), ...below];
+    if (below) return [key, ...below];
   }
   for (const key of Object.keys(theirs))
-    if (!Object.hasOwn(ours, key) && theirs[key] !== undefined) return [place(key)];
+    if (!Object.hasOwn(ours, key) && theirs[key] !== undefined) return [key];
+  return undefined;
+}
+
+function firstInLists(left: readonly Json[], right: readonly Json[]): Key[] | undefined {
+  for (let index = 0; index < left.length || index < right.length; index++) {
+    const below = firstDifference(left[index], right[index]);
+    if (below) return [index, ...below];
+  }
   return undefined;
 }

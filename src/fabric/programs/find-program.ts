@@ -52,7 +52,8 @@ export function changeIn(target: TreeTarget, program: Program): string | undefin
   const subject = describeWorkflow(target);
   if (target.name !== undefined && program.name !== target.name)
     return `The run is of ${subject}, and this is "${program.name}".`;
-  const keys = firstDifference(target.tree, JSON.parse(JSON.stringify(program.tree)) as Json);
+  const text = JSON.stringify(program.tree);
+  const keys = text !== JSON.stringify(target.tree) && firstDifference(target.tree, JSON.parse(text) as Json);
   if (keys) return `The steps of ${subject} are not those of the run: they differ at ${formatKeyPath(keys)}.`;
   const lost =
     target.code?.functions.find((name) => !own(program.functions, name)) ??
