@@ -2,11 +2,12 @@ import type { Evidence } from '../contracts/answer.ts';
 import { fill, type Piece } from './fill.ts';
 import { parseFormat, type Format } from './formats.ts';
 import { findSentences, type Sentence } from './layout.ts';
+import { findNumerals } from './numerals.ts';
 import { plainText, readProse, type Prose } from './prose.ts';
 import { citedName, findReferences, type Reference, type Span } from './references.ts';
 import { resolve, type Target } from './resolve.ts';
 import { vocabularyOf, type Vocabulary } from './vocabulary.ts';
-import { wordsOf, type Mention } from './words.ts';
+import { NameIndex, wordsOf, type Mention } from './words.ts';
 
 /** A problem, placed in the prose. */
 export interface Fault extends Span {
@@ -50,7 +51,9 @@ export interface Draft {
 export function readDraft(template: string, evidence: Evidence, author: Author): Draft {
   const references = findReferences(template);
   const prose = readProse(template, references);
-  const vocabulary = vocabularyOf(evidence);
+  // Names matter only in telling what a number is or belongs to, and a long task has many.
+  const hasNumbers = references.length > 0 || findNumerals(prose.text).length > 0;
+  const vocabulary = hasNumbers ? vocabularyOf(evidence) : { names: new NameIndex(), factors: [] };
   const read = references.map((reference, index): Slot | NameSlot | Fault => {
     const start = prose.slots[index]!;
     const name = author === 'code' ? citedName(reference) : undefined;

@@ -1,5 +1,6 @@
 import type { Draft } from './draft.ts';
 import { sentenceAt, within } from './layout.ts';
+import { matchesOf } from './matches.ts';
 import { isYear, type Numeral } from './numerals.ts';
 import { around, plainText } from './prose.ts';
 import type { Factor } from './vocabulary.ts';
@@ -23,7 +24,7 @@ const SAYS_NEXT = /^(?::| \(| (?:has|had|is|was|averages|averaged)\b)/;
 /** Drops the numerals that are names, list markers, fixed phrases, levels or true counts. */
 export function withoutNonNumbers(draft: Draft, numerals: readonly Numeral[]): Numeral[] {
   const named = draft.inName.slice();
-  for (const { 0: phrase, index } of draft.prose.text.matchAll(FIXED_PHRASES))
+  for (const { 0: phrase, index } of matchesOf(FIXED_PHRASES, draft.prose.text))
     named.fill(1, index, index + phrase.length);
   const factorsByLevel = indexLevels(draft.vocabulary.factors);
   const markers = listMarkers(draft, numerals);

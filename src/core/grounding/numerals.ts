@@ -1,4 +1,5 @@
 import { shift } from './decimal.ts';
+import { matchesOf } from './matches.ts';
 import { plainText } from './prose.ts';
 import type { Span } from './references.ts';
 
@@ -51,7 +52,7 @@ const PERCENT_AT_END = new RegExp(`${PERCENT}$`, 'i');
 
 /** Every number in prose, but for the words "zero" and "one" by themselves. */
 export function findNumerals(prose: string): Numeral[] {
-  return Array.from(prose.matchAll(NUMERAL), ({ 0: text, index }) => {
+  return matchesOf(NUMERAL, prose).map(({ 0: text, index }) => {
     const bare = text.replace(PERCENT_AT_END, '');
     return { text, start: index, end: index + text.length, isPercent: bare !== text, ...read(bare) };
   });

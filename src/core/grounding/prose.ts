@@ -1,3 +1,4 @@
+import { matchesOf } from './matches.ts';
 import type { Span } from './references.ts';
 
 /** Stands for a reference in prose. */
@@ -53,7 +54,7 @@ export function readProse(template: string, references: readonly Span[] = []): P
   };
   let from = 0;
   for (const reference of [...references, undefined]) {
-    for (const match of template.slice(from, reference?.start).matchAll(UNIT))
+    for (const match of matchesOf(UNIT, template.slice(from, reference?.start)))
       add(visible(match), from + match.index, from + match.index + match[0].length);
     if (!reference) break;
     prose.slots.push(prose.text.length);
@@ -63,9 +64,12 @@ export function readProse(template: string, references: readonly Span[] = []): P
   return prose;
 }
 
+/** Most names, such as `body_mass` and `Sepal.Length`, read just as they are written. */
+const MAY_BE_RESPELT = /[^\w .,()%+-]|(?<![a-z\d])_|_(?![a-z\d])/i;
+
 /** A name or a question, spelt as `readProse` would spell it. */
 export function plainText(text: string): string {
-  return /^[a-z\d ]*$/i.test(text) ? text : readProse(text).text.replaceAll(BAR, PLAIN_BAR);
+  return MAY_BE_RESPELT.test(text) ? readProse(text).text.replaceAll(BAR, PLAIN_BAR) : text;
 }
 
 function visible(match: RegExpExecArray): string {

@@ -1,3 +1,4 @@
+import { matchesOf } from './matches.ts';
 import type { Span } from './references.ts';
 
 /** A word, a number or a mark that no name reaches across. */
@@ -17,7 +18,7 @@ const WORD = /\p{N}+(?:[.,]\p{N}+)*|\p{L}+|[,;|\ufffc]|(?<!\bvs)[.!?](?=\s)|\n(?
 const MAX_NAME_WORDS = 24;
 
 export function wordsOf(prose: string): Word[] {
-  return Array.from(prose.matchAll(WORD), ({ 0: text, index }) => ({
+  return matchesOf(WORD, prose).map(({ 0: text, index }) => ({
     text,
     stem: stemOf(text),
     start: index,

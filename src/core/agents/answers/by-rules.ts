@@ -50,7 +50,7 @@ export async function answerOfStep(place: Place, id: string, step: NodeOutcome):
       `The answer template of "${skill.name}" was refused, so its result is listed: ${why}`,
     );
   }
-  return groundAnswer(listResult(id, source), { ...evidence, sources: { [id]: source } }).answer;
+  return groundAnswer(listResult(id, source), { ...evidence, sources: { [id]: source } }, 'code').answer;
 }
 
 async function templateFor(
