@@ -111,6 +111,7 @@ describe('in a fresh clone', () => {
   });
 
   test('an example runs with no model', async () => {
+    await succeed(clone, process.execPath, 'scripts/ensure-built.js');
     const options = { by: 'packaging', env: { ...env, TMPDIR: scratch } };
     const printed = await followPage('examples/README.md', clone, options);
     expect([...printed.values()].join('')).toMatch(/^Run \S+: ok$/m);
