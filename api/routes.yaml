@@ -233,6 +233,13 @@ paths:
             type: string
             minLength: 1
             maxLength: 256
+        - name: tenant
+          in: query
+          required: false
+          schema:
+            type: string
+            minLength: 1
+            maxLength: 256
       responses:
         "200":
           content:
@@ -833,6 +840,10 @@ components:
           type:
             - string
             - "null"
+        tenant:
+          type:
+            - string
+            - "null"
       required:
         - run_id
         - status
@@ -840,6 +851,7 @@ components:
         - question
         - target
         - conversation
+        - tenant
     Run:
       type: object
       properties:
@@ -868,6 +880,10 @@ components:
           type:
             - string
             - "null"
+        tenant:
+          type:
+            - string
+            - "null"
         result:
           $ref: "#/components/schemas/Result"
       required:
@@ -877,6 +893,7 @@ components:
         - question
         - target
         - conversation
+        - tenant
     RunList:
       type: object
       properties:
