@@ -21,8 +21,8 @@ test.each(['last', 'run.heddle.zip'])('a later version opens and verifies format
   // South: (5 + 7) × 4 = 48. North: (10 + 20) × 2.5 = 75.
   expect(record.outcome.answer.claims.map(({ value }) => value)).toEqual([48, 75]);
 
-  // Between releases the wording moves on while the version number does not.
-  const verification = await verifyRecord(record, { ...(await openWorkspace(at)), version: 'later' });
+  // The version that made a run is held to its wording. If that is what differs, raise the package's version.
+  const verification = await verifyRecord(record, await openWorkspace(at));
   expect(verification.problem).toBeNull();
   expect(verification.checked).toMatchObject({ steps: 2, model_calls: 3, earlier_runs: 1 });
 });
@@ -65,7 +65,7 @@ test('a later server lists its runs, replays their events, and goes on with a pa
   // 100 + 1 × 2 + 2 × 2. The model has no reply left, so the tool loop came from the journal.
   expect(await answered.json()).toMatchObject({ status: 'ok', output: 106 });
 
-  const later = { ...(await openWorkspace(at)), version: 'later' };
+  const later = await openWorkspace(at);
   expect((await verifyRecord(openRecord(pack, at), later)).problem).toBeNull();
   const verification = await verifyRecord(openRecord(workflow, at), later, { program: 'refund.mjs' });
   expect(verification).toMatchObject({ problem: null, checked: { model_calls: 3 } });
