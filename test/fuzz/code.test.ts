@@ -1,5 +1,4 @@
 import { applyPatch } from 'diff';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { analyse } from '../../domains/coworker/analysis/analyse.ts';
 import { applyEdits } from '../../domains/coworker/patch/edits.ts';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { boundPrompt } from '../../../src/core/runtime/tokens.ts';
 
 const boundOf = (content) => boundPrompt({ messages: [{ role: 'user', content }] });
