@@ -91,13 +91,17 @@ function inLineageOrder(...sides: Side[]): StepRecord[] {
 function depthsIn({ run }: Side): Map<StepRecord | undefined, number> {
   const lineage = lineageIn(run);
   const depths = new Map<StepRecord | undefined, number>();
+  const deepest = (paths: readonly string[]): number =>
+    paths.reduce((most, path) => Math.max(most, depths.get(lineage.stepAt(path)) ?? 0), 0);
+  const groupDepths = new Map<string, number>();
+  const depthOfGroup = (group: string): number => {
+    if (!groupDepths.has(group)) groupDepths.set(group, deepest(lineage.inside(group)));
+    return groupDepths.get(group)!;
+  };
   for (const step of feedersFirst(lineage, lineage.steps)) {
     const given = ancestorsOf(step.path).flatMap((outer) => lineage.stepAt(outer)?.uses ?? []);
     const above = [...feedersOf(step), ...given, ...lineage.inside(step.path)];
-    depths.set(
-      step,
-      1 + above.reduce((most, path) => Math.max(most, depths.get(lineage.stepAt(path)) ?? 0), 0),
-    );
+    depths.set(step, 1 + Math.max(deepest(above), ...lineage.groupsUsedBy(step).map(depthOfGroup)));
   }
   return depths;
 }

@@ -51,8 +51,11 @@ export function readsOtherValues(sides: Pair<Side>, steps: Pair<StepRecord>): bo
 }
 
 function usesOtherResults([a, b]: Pair<Side>, [old, now]: Pair<StepRecord>): boolean {
-  const read = ({ run }: Side, { uses }: StepRecord): unknown =>
-    uses.map((path) => lineageIn(run).stepAt(path)?.result);
+  const read = ({ run }: Side, step: StepRecord): unknown => {
+    const lineage = lineageIn(run);
+    const parts = lineage.groupsUsedBy(step).flatMap((group) => lineage.inside(group));
+    return [...step.uses, ...parts].map((path) => lineage.stepAt(path)?.result);
+  };
   return firstDifference(read(a, old), read(b, now)) !== undefined;
 }
 

@@ -24,6 +24,11 @@ export function lineageIn({ outcome }: EndedRun): Lineage {
   return lineages.get(outcome)!;
 }
 
+/** The lineage of an explanation's own steps. */
+export function lineageAmong(steps: readonly LineageStep[]): Lineage {
+  return new Lineage(steps.map((step) => ({ ...step, result: null })));
+}
+
 /** The step at `path` and all that it stands on, each after those that it uses. */
 export function stepsAbove(run: EndedRun, path: string): StepRecord[] {
   const lineage = lineageIn(run);
@@ -41,11 +46,16 @@ export function stepsAbove(run: EndedRun, path: string): StepRecord[] {
 /** The same steps, each after those that feed it and those inside it. */
 export function feedersFirst(lineage: Lineage, steps: readonly StepRecord[]): StepRecord[] {
   const waiting = new Set(steps);
+  const opened = new Set<string>();
   const ordered: StepRecord[] = [];
   const visit = (path: string): void => {
     const step = lineage.stepAt(path);
     if (!step || !waiting.delete(step)) return;
     for (const before of [...feedersOf(step), ...lineage.inside(path)]) visit(before);
+    for (const group of lineage.groupsUsedBy(step).filter((one) => !opened.has(one))) {
+      opened.add(group);
+      lineage.inside(group).forEach(visit);
+    }
     ordered.push(step);
   };
   for (const { path } of steps) visit(path);

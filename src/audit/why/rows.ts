@@ -3,9 +3,11 @@ import type { CodeRegistry } from '../../adapters/code/registry.ts';
 import type { ValueRecord } from '../../core/contracts/run.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { suggest } from '../../core/errors/suggest.ts';
+import { groupBy } from '../../core/values/group-by.ts';
 import { own } from '../../core/values/json.ts';
 import type { RunRecord } from '../record/open.ts';
 import { workshopFor } from '../record/workshop.ts';
+import { lineageAmong } from './lineage.ts';
 import type { Explanation, Why } from './why.ts';
 import { feedersOf } from '../../core/runtime/step-facts.ts';
 
@@ -58,13 +60,18 @@ function tablesIn({ run_id, steps }: Explanation): SeenRows[] {
 
 function nearestTables(explanation: Explanation): SeenRows[] {
   const tables = tablesIn(explanation);
-  const from = (path: string | null): SeenRows[] => {
-    const seen = tables.filter((table) => table.path === path);
-    const step = explanation.steps.find((other) => other.path === path);
-    if (seen.length > 0 || !step) return seen;
-    return feedersOf(step).flatMap(from);
+  const lineage = lineageAmong(explanation.steps);
+  const seenBy = groupBy(tables, ({ path }) => path);
+  const reached = new Set<string>();
+  const from = (path: string): SeenRows[] => {
+    if (reached.has(path)) return [];
+    reached.add(path);
+    const step = lineage.stepAt(path);
+    if (seenBy.has(path) || !step) return seenBy.get(path) ?? [];
+    const parts = lineage.groupsUsedBy(step).flatMap((group) => lineage.inside(group));
+    return [...feedersOf(step), ...parts].flatMap(from);
   };
-  return from(explanation.path);
+  return explanation.path === null ? [] : from(explanation.path);
 }
 
 function isNamed({ path, port }: SeenRows, name: string): boolean {

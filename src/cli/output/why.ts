@@ -1,6 +1,6 @@
 import { shortHash } from '../../adapters/store/hash.ts';
 import { briefJson } from '../../audit/trace/brief-json.ts';
-import type { LineageStep } from '../../audit/why/lineage.ts';
+import { lineageAmong, type LineageStep } from '../../audit/why/lineage.ts';
 import type { Explanation, Why } from '../../audit/why/why.ts';
 import { groupSteps, subjectOf, type StepGroup } from '../../core/agents/step-lines.ts';
 import type { InputRecord, ValueRecord } from '../../core/contracts/run.ts';
@@ -53,6 +53,7 @@ function renderLineage({ steps, assumptions, inputs, payload }: Explanation, sty
   const groups = groupSteps(steps);
   const numbers = new Map(groups.flatMap((group, index) => group.steps.map(({ path }) => [path, index + 1])));
   const holders = new Set(steps.flatMap(({ path }) => ancestorsOf(path)));
+  const lineage = lineageAmong(steps);
   const numberOf = (path: string): string => (numbers.has(path) ? `step ${numbers.get(path)}` : path);
   const sourceOf = ({ from }: ValueRecord): string =>
     'input' in from
@@ -65,7 +66,13 @@ function renderLineage({ steps, assumptions, inputs, payload }: Explanation, sty
         .filter((used) => numbers.get(used) !== index + 1 && (numbers.has(used) || !holders.has(used)))
         .map(numberOf),
     ]);
-    return wrapAfter(`  ${index + 1}. `, describeStep(same, [...new Set(sources)], style), style.width);
+    const wholes = new Set(same.flatMap((step) => lineage.groupsUsedBy(step)));
+    const parts = [...wholes].flatMap((group) => lineage.inside(group));
+    const named = new Set([
+      ...sources,
+      ...parts.filter((part) => numbers.get(part) !== index + 1).map(numberOf),
+    ]);
+    return wrapAfter(`  ${index + 1}. `, describeStep(same, [...named], style), style.width);
   };
   const given = payload === undefined ? [] : [`payload: ${oneLine(briefJson(payload, MAX_RESULT_CHARS))}`];
   return [

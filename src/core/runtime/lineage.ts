@@ -30,6 +30,14 @@ export class Lineage {
     return this.#inside.get(path) ?? [];
   }
 
+  /** The groups that a step's `uses` names in place of their parts, as it does when they are many. */
+  groupsUsedBy({ path, uses }: Pick<StepRecord, 'path' | 'uses'>): string[] {
+    const groups = uses.filter((used) => !this.#positions.has(used) && this.#inside.has(used));
+    if (groups.length === 0) return groups;
+    const holders = new Set([path, ...uses].flatMap(enclosing));
+    return groups.filter((group) => !holders.has(group));
+  }
+
   /**
    * The steps at `paths` and all that they stand on, in the run's order.
    * What stands on the whole of a pipeline, an agent or a map stands on every step that finished inside it.
