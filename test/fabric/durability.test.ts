@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { JournalWriter } from '../../src/adapters/store/journal-writer.ts';
 import { agent, tool, workflow, z } from '../../src/builder.ts';
@@ -6,25 +8,32 @@ import { tempFolder } from '../support/files.ts';
 import { orders } from './programs/orders.ts';
 
 /** The kind of each journal line that was written, how many are on disk, and the background syncs to end. */
-const disk = vi.hoisted(() => ({ written: [], safe: 0, syncs: [], closed: [] }));
+const disk = { written: [], safe: 0, syncs: [], closed: [] };
 
-vi.mock('node:fs', async (original) => {
-  const fs = await original();
-  return {
-    ...fs,
-    writeSync(descriptor, bytes, ...rest) {
-      const lines = String(bytes).matchAll(/"entry":\{"type":"(\w+)"(?:,"path":"[^"]*","kind":"(\w+)")?/g);
-      for (const [, type, kind] of lines) disk.written.push(kind ?? type);
-      return fs.writeSync(descriptor, bytes, ...rest);
-    },
-    fdatasyncSync: () => void (disk.safe = disk.written.length),
-    fdatasync: (descriptor, end) => void disk.syncs.push({ descriptor, end }),
-    close: (descriptor, done) => (disk.closed.push(descriptor), fs.close(descriptor, done)),
-  };
+const { writeSync, close } = fs;
+const WATCHED = {
+  writeSync(descriptor, bytes, ...rest) {
+    const lines = String(bytes).matchAll(/"entry":\{"type":"(\w+)"(?:,"path":"[^"]*","kind":"(\w+)")?/g);
+    for (const [, type, kind] of lines) disk.written.push(kind ?? type);
+    return writeSync(descriptor, bytes, ...rest);
+  },
+  fdatasyncSync: () => void (disk.safe = disk.written.length),
+  fdatasync: (descriptor, end) => void disk.syncs.push({ descriptor, end }),
+  close: (descriptor, done) => (disk.closed.push(descriptor), close(descriptor, done)),
+};
+
+// A module mock would miss the store, which another test file may have loaded already.
+beforeEach(() => {
+  Object.assign(disk, { written: [], safe: 0, syncs: [], closed: [] });
+  for (const [name, watched] of Object.entries(WATCHED)) vi.spyOn(fs, name).mockImplementation(watched);
+  syncBuiltinESMExports();
 });
 
-beforeEach(() => void Object.assign(disk, { written: [], safe: 0, syncs: [], closed: [] }));
-afterEach(() => void vi.useRealTimers());
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+  syncBuiltinESMExports();
+});
 
 const unsafe = () => disk.written.slice(disk.safe);
 

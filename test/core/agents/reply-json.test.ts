@@ -88,7 +88,9 @@ describe('readJsonReply', () => {
 
   const objectText = fc
     .tuple(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 3 }), { maxKeys: 4 }), fc.constantFrom(0, 2))
-    .map(([value, indent]) => JSON.stringify(value, null, indent));
+    .map(([value, indent]) => JSON.stringify(value, null, indent))
+    // A whole number this long is kept as text.
+    .filter((text) => !/(?<![.\d])\d{16}/.test(text));
 
   test('any object survives any wrapping', () => {
     const wrap = fc.constantFrom(
