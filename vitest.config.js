@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { SlowFirst } from './test/support/sequencer.ts';
 
 const source = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -22,6 +23,7 @@ export default defineConfig({
     maxWorkers: '100%',
     // A larger nursery, so that less time goes to collecting garbage.
     execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=64'],
+    sequence: { sequencer: SlowFirst },
     testTimeout: 60_000,
     hookTimeout: 60_000,
     setupFiles: ['test/support/setup.ts'],
