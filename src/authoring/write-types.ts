@@ -4,7 +4,7 @@ import type { LoadedSpecs } from '../adapters/specs/loaded-specs.ts';
 import { GENERATED_MARK, skillTypes } from '../adapters/specs/skill-types.ts';
 import type { Skill } from '../core/contracts/skill.ts';
 import { FabricError } from '../core/errors/fabric-error.ts';
-import { isBuiltInSkill } from '../fabric/lint.ts';
+import { isBuiltInSkill } from '../fabric/lint/built-in.ts';
 
 /** Writes a `skills.d.ts` in each of the user's packs and folders of skills, and returns those that changed. */
 export function writeTypes(specs: LoadedSpecs): string[] {

@@ -1,31 +1,28 @@
 import { sep } from 'node:path';
-import { BUILT_IN_DIR } from '../adapters/code/installation.ts';
 import type { LoadedSpecs } from '../adapters/specs/loaded-specs.ts';
 import { checkParams, withDefaults } from '../core/contracts/params.ts';
 import { under, type ErrorDetail } from '../core/errors/fabric-error.ts';
 import { lintPipeline } from '../core/plan/check.ts';
-import type { Inspect } from '../core/plan/checking.ts';
 import { own } from '../core/values/json.ts';
 import { lintBody } from './lint/body.ts';
+import { isBuiltInSkill } from './lint/built-in.ts';
+import { inspectExpressions } from './lint/expressions.ts';
 import type { Workspace } from './workspace.ts';
-
-/** Lint has no data and loads no component's code, so it leaves columns to the run. */
-export const inspectNothing: Inspect = () => Promise.resolve({ problems: [], outputs: {} });
 
 const NAMES_FROM_CODE = new Set(['unknown_type', 'unknown_backend', 'unknown_function', 'unknown_schema']);
 
 /** Every problem in a fabric's files, each with its file, line and column. */
-export async function lintFabric({
-  specs,
-  code,
-}: Workspace): Promise<{ problems: ErrorDetail[]; warnings: ErrorDetail[] }> {
+export async function lintFabric(
+  workspace: Workspace,
+): Promise<{ problems: ErrorDetail[]; warnings: ErrorDetail[] }> {
+  const { specs, code } = workspace;
   const { skills, agents } = specs.drafts;
   const found: ErrorDetail[] = [];
   for (const skill of Object.values(skills)) {
     if (skill.runtime !== 'pipeline') continue;
     const problems = await lintPipeline(skill, {
       spec: { skills, limits: specs.spec.limits },
-      inspect: inspectNothing,
+      inspect: inspectExpressions(workspace),
     });
     // Loading reports unknown components, and an inner pipeline reports its own faults.
     const ownProblems = problems.filter(
@@ -58,11 +55,6 @@ function isInsideCallee(loc: ErrorDetail['loc']): boolean {
   return loc.some(
     (key, at) => key === 'pipeline' && (typeof loc[at - 1] === 'number' || loc[at - 1] === 'compensate'),
   );
-}
-
-export function isBuiltInSkill({ skillLocations }: LoadedSpecs, name: string): boolean {
-  const { pack, file = '' } = own(skillLocations, name) ?? {};
-  return pack ? pack.builtIn : file.startsWith(`${BUILT_IN_DIR}${sep}skills${sep}`);
 }
 
 /** While a pack's `pack.ts` does not load, its own files cannot find the names that it defines. */

@@ -50,3 +50,32 @@ test("the built-in skills' bodies agree with their contracts", async () => {
   const { specs } = await openWorkspace({ cwd: tempFolder(), env: {} });
   expect(Object.keys(specs.drafts.skills).flatMap((name) => lintBody(specs, name))).toEqual([]);
 });
+
+test("a step's expressions are checked as far as they can be without data", async () => {
+  const steps = [
+    ['filter', { where: 'x >' }],
+    ['filter', { where: 'sqr(x) > 1' }],
+    ['derive', { columns: { a: 'x +* 2', b: 'lowr(y)' } }],
+    ['aggregate', { by: '$params.by', measures: { m: 'meen(x)' } }],
+    ['filter', { where: '$params.where' }],
+    ['aggregate', { measures: { m: 'mean(x) / count()' } }],
+    ['derive', { columns: { a: 'lower(y)', b: 'x - lag(x)' } }],
+  ].map(([component, params], at) => ({ id: `s${at}`, component, params, inputs: { data: '$inputs.data' } }));
+  const dir = tempFolder(
+    skill('mine', {
+      kind: 'pipeline',
+      inputs: { data: { type: 'dataframe' } },
+      params: { where: { type: 'string' }, by: { type: 'array' } },
+      steps: [...steps, { id: 'sum', component: 'calc', params: { expression: 'sqr(2)' } }],
+    }),
+  );
+  const { problems } = await lintFabric(await openWorkspace({ dir, cwd: dir, env: {} }));
+  expect(problems.map(({ type, loc }) => `${type} ${loc.join('.')}`)).toEqual([
+    'expression_syntax steps.0.params.where',
+    'unknown_function steps.1.params.where',
+    'expression_syntax steps.2.params.columns.a',
+    'unknown_function steps.2.params.columns.b',
+    'unknown_function steps.3.params.measures.m',
+    'unknown_function steps.7.params.expression',
+  ]);
+});

@@ -5,7 +5,7 @@ import {
   type SkillCheck,
 } from '../../authoring/check-component.ts';
 import { describeDetail } from '../../core/errors/fabric-error.ts';
-import { isBuiltInSkill } from '../../fabric/lint.ts';
+import { isBuiltInSkill } from '../../fabric/lint/built-in.ts';
 import type { Workspace } from '../../fabric/workspace.ts';
 import { usageError } from '../arguments/usage-error.ts';
 import { EXIT_STATUS } from '../exit-status.ts';

@@ -10,10 +10,11 @@ import { lowerPlan, planOf } from '../../core/plan/lower.ts';
 import { withoutNullFields } from '../../core/plan/shape.ts';
 import type { WrittenPlan } from '../../core/contracts/written-step.ts';
 import { mapValues, own, type Json } from '../../core/values/json.ts';
-import { inspectNothing, lintFabric } from '../lint.ts';
+import { lintFabric } from '../lint.ts';
 import { isModuleRef, openProgram } from '../programs/open-program.ts';
 import { targetOf } from '../targets.ts';
 import type { Workspace } from '../workspace.ts';
+import { inspectExpressions } from './expressions.ts';
 
 export interface LintedTree {
   name: string;
@@ -65,7 +66,8 @@ async function lintSkill(workspace: Workspace, name: string, skill: Skill | unde
 async function lintPlanFile(workspace: Workspace, name: string, written: Json): Promise<LintedTree> {
   const plan = withoutNullFields(written);
   const { spec } = workspace.specs;
-  const checking = { spec, inspect: inspectNothing, inputs: {}, question: '', isModelWritten: () => false };
+  const inspect = inspectExpressions(workspace);
+  const checking = { spec, inspect, inputs: {}, question: '', isModelWritten: () => false };
   const problems = (await checkPlan(plan, checking, 'person'))
     .filter(({ type }) => !NEEDS_INPUTS.has(type))
     .map((problem) => ({ ...problem, file: name }));
