@@ -4,6 +4,7 @@ import type { Catalogue } from '../contracts/skill.ts';
 import { count } from '../grounding/count.ts';
 import { Lineage } from '../runtime/lineage.ts';
 import { ancestorsOf } from '../runtime/paths.ts';
+import { formatKeyPath } from '../values/key-path.ts';
 import { listSome } from '../values/list-some.ts';
 import { describeSteps, groupSteps } from './step-lines.ts';
 
@@ -65,11 +66,16 @@ export function describeConstants(steps: readonly StepRecord[], claims: readonly
 export function describeUncomputed(claims: readonly Claim[]): string[] {
   return (['quoted', 'assumed'] as const).flatMap((basis) => {
     const found = claims.filter((claim) => claim.basis === basis);
-    return found.length > 0 ? [`Not computed, but ${basis}: ${list(found)}.`] : [];
+    return found.length > 0 ? [`Not computed, but ${basis}: ${list(found, withParamName)}.`] : [];
   });
 }
 
-function list(claims: readonly Claim[]): string {
-  const texts = [...new Set(claims.map(({ text }) => text))];
+function withParamName({ text, at = [] }: Claim): string {
+  const [root, ...keys] = at;
+  return root === 'params' && keys.length > 0 ? `${text} (the param ${formatKeyPath(keys)})` : text;
+}
+
+function list(claims: readonly Claim[], describe = ({ text }: Claim): string => text): string {
+  const texts = [...new Set(claims.map(describe))];
   return listSome(texts, MAX_LISTED, '; ');
 }
