@@ -16,18 +16,18 @@ interface Rule<S, Action extends GateAction> {
   when: string | ((call: GateCall, state: S) => boolean);
   then: Action;
   /** Said in warnings, errors and events. */
-  reason?: string;
+  reason?: string | undefined;
 }
 
 /** Rules around each model call. The first that holds decides. `S` is the state that they may read. */
 export interface GateOptions<S = unknown> {
-  before?: readonly Rule<S, 'fallback' | 'fail'>[];
-  after?: readonly Rule<S, GateAction>[];
+  before?: readonly Rule<S, 'fallback' | 'fail'>[] | undefined;
+  after?: readonly Rule<S, GateAction>[] | undefined;
   /** The aliases that `fallback` moves on to, in order. */
-  fallback?: readonly string[];
+  fallback?: readonly string[] | undefined;
   /** The most attempts on each alias. */
-  maxAttempts?: number;
-  breaker?: { failures: number; cooldownMs: number };
+  maxAttempts?: number | undefined;
+  breaker?: { failures: number; cooldownMs: number } | undefined;
 }
 
 const rulesOf = (...actions: GateAction[]): z.ZodType =>
@@ -51,7 +51,7 @@ export function lowerGate(options: GateOptions<never>, lowering: Lowering): Gate
       const at = lowering.at(key, index);
       if (rule.then === 'fallback' && !fallback?.length)
         at.problem('missing', 'There is no alias to fall back on.', 'List some under "fallback".');
-      return { ...rule, when: lowerWhen(rule.when, at.at('when')) };
+      return defined({ ...rule, when: lowerWhen(rule.when, at.at('when')) });
     });
   return defined({
     fallback: fallback && [...fallback],

@@ -14,30 +14,30 @@ type Guidance<S> = Given<S & { turn: Omit<Turn, 'last_result'> }, string | null>
 /** With none of these, it lands in every round. */
 export interface Triggering<S> {
   /** In each round in which this holds. */
-  when?: Test<WithTurn<S>>;
+  when?: Test<WithTurn<S>> | undefined;
   /** In the round after this tool has returned. */
-  after?: string;
+  after?: string | undefined;
 }
 
 export interface Placing {
-  slot?: Exclude<Slot, 'tools'>;
+  slot?: Exclude<Slot, 'tools'> | undefined;
   /** Whether the text is worked out once and put before a cache marker. */
-  cache?: boolean;
+  cache?: boolean | undefined;
 }
 
 export interface InjectionOptions<S> extends Triggering<S>, Placing {
   /** Its name in the trace, and in `read_skill`. */
-  id?: string;
-  text?: Guidance<S>;
-  tools?: readonly ToolLike[];
+  id?: string | undefined;
+  text?: Guidance<S> | undefined;
+  tools?: readonly ToolLike[] | undefined;
   /** Lists it in `read_skill` with this description, and holds it back until the model reads it. */
-  onDemand?: string;
+  onDemand?: string | undefined;
 }
 
 export interface SkillOptions extends Placing {
-  tools?: readonly ToolLike[];
+  tools?: readonly ToolLike[] | undefined;
   /** Active from the first round, with no call to `read_skill`. */
-  preload?: boolean;
+  preload?: boolean | undefined;
 }
 
 type Draft<S> = Omit<InjectionOptions<S>, 'text' | 'onDemand'> &
@@ -73,7 +73,7 @@ export function injection<S = unknown>({ text, onDemand, ...rest }: InjectionOpt
 /** Holds in every round: a persona, a tone, a rule of the house. */
 export function steering<S = unknown>(
   text: Guidance<S>,
-  options: Placing & { id?: string } = {},
+  options: Placing & { id?: string | undefined } = {},
 ): Injectable<S> {
   return injectable({ ...options, flavour: 'steering', content: text });
 }
@@ -89,7 +89,7 @@ export function instruction<S = unknown>(
 /** A model sees its name and description, and gets its body and its tools by reading it. */
 export function skill<S = unknown>(
   name: string,
-  { body, preload, ...rest }: SkillOptions & { description: string; body?: Guidance<S> },
+  { body, preload, ...rest }: SkillOptions & { description: string; body?: Guidance<S> | undefined },
 ): Injectable<S> {
   return injectable({ ...rest, id: name, flavour: 'skill', content: body, isRead: !preload });
 }
@@ -103,7 +103,7 @@ export function agentSkill(name: string, { preload, ...rest }: SkillOptions = {}
 export function fact<S = unknown>(
   name: string,
   value: Given<WithTurn<S>, Json>,
-  options: Placing & Triggering<S> & { description?: string } = {},
+  options: Placing & Triggering<S> & { description?: string | undefined } = {},
 ): Injectable<S> {
   return injectable({ ...options, id: name, flavour: 'fact', content: value });
 }

@@ -12,23 +12,23 @@ import { anything, count, fits, zodSchema } from './options.ts';
 import { checkOf } from './schemas.ts';
 
 interface Searching<S> {
-  topK?: number;
+  topK?: number | undefined;
   /** The least score, from 0 to 1, of a passage that is shown. */
-  threshold?: number;
+  threshold?: number | undefined;
   /** An alias at the endpoint. Without one, search goes by words. */
-  embeddingModel?: string;
+  embeddingModel?: string | undefined;
   /** What is searched for, in place of the prompt. */
-  query?: Given<S, string>;
+  query?: Given<S, string> | undefined;
 }
 
 type Landing<S> = Placing & Triggering<S>;
 
 export type RetrievalOptions<S> = Landing<S> & Searching<S>;
 
-export type MemoryOptions<S> = Landing<S> & { scope?: MemoryScope } & (
-    | { kind: 'window'; turns?: number }
-    | { kind: 'summary'; keepTurns?: number }
-    | { kind: 'facts'; extract?: boolean }
+export type MemoryOptions<S> = Landing<S> & { scope?: MemoryScope | undefined } & (
+    | { kind: 'window'; turns?: number | undefined }
+    | { kind: 'summary'; keepTurns?: number | undefined }
+    | { kind: 'facts'; extract?: boolean | undefined }
     | ({ kind: 'search' } & Searching<S>)
   );
 
@@ -94,14 +94,14 @@ export function writeState<S, T extends Values>(values: Given<S, T>): Block<S, E
 export function writeFacts<S, T extends Values>(
   store: string,
   facts: Given<S, T>,
-  options: { scope?: MemoryScope } = {},
+  options: { scope?: MemoryScope | undefined } = {},
 ): Block<S, Exactly<T>> {
   return block((id, lowering) => {
     fits(storeSchema, store, lowering.at('store'));
     fits(z.strictObject({ scope }), options, lowering);
     const args = (state: S): unknown => ({
       store,
-      ...options,
+      ...defined(options),
       facts: typeof facts === 'function' ? facts(state) : facts,
     });
     return callOf('write_facts', id, args, lowering);
