@@ -1,5 +1,6 @@
 import { HEDDLE_VERSION } from '../adapters/code/installation.ts';
 import { McpServers } from '../adapters/mcp/servers.ts';
+import { versionKey } from '../adapters/specs/packs.ts';
 import type { BlobSource, BlobStore } from '../adapters/store/blobs.ts';
 import { sha256 } from '../adapters/store/hash.ts';
 import type { StartEntry, Versions } from '../adapters/store/journal-format.ts';
@@ -56,7 +57,7 @@ export function workshopOf(
 
 export function versionsOf({ specs }: Workspace): Versions {
   const packs = Object.fromEntries(
-    specs.packs.map(({ name, version, builtIn }) => [name, builtIn ? HEDDLE_VERSION : version]),
+    specs.packs.map((pack) => [versionKey(pack, specs.packs), pack.builtIn ? HEDDLE_VERSION : pack.version]),
   );
   return { heddle: HEDDLE_VERSION, node: process.versions.node, packs };
 }

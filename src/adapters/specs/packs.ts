@@ -50,3 +50,9 @@ function manifestOf(dir: string): Manifest | undefined {
     return undefined;
   }
 }
+
+/** The key of a pack's version in a run's record. Of packs that share a name, only a built-in one keeps it. */
+export function versionKey(pack: PackLocation, all: readonly PackLocation[]): string {
+  if (pack.builtIn || !all.some((other) => other !== pack && other.name === pack.name)) return pack.name;
+  return pack.package === pack.name ? `./${pack.name}` : pack.package;
+}

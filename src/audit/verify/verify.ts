@@ -1,4 +1,5 @@
 import { HEDDLE_VERSION } from '../../adapters/code/installation.ts';
+import { versionKey } from '../../adapters/specs/packs.ts';
 import { conduct } from '../../core/agents/conduct.ts';
 import type { RunOutcome } from '../../core/contracts/run.ts';
 import type { Limits } from '../../core/contracts/settings.ts';
@@ -131,7 +132,7 @@ function otherRelease(
     const { heddle, packs } = entry.versions;
     if (heddle !== version) return `heddle@${heddle}`;
     for (const pack of specs.packs) {
-      const recorded = own(packs, pack.name);
+      const recorded = own(packs, versionKey(pack, specs.packs));
       if (!pack.builtIn && recorded && recorded !== pack.version) return `${pack.package}@${recorded}`;
     }
   }
