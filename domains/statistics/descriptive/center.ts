@@ -21,8 +21,7 @@ export function center(values: Float64Array): Centered {
     return { n, mean: first, remainder: decimalRemainder(first), deviations, sumOfSquares: 0 };
   }
   const average = mean(values);
-  const deviations = new Float64Array(n);
-  for (let row = 0; row < n; row++) deviations[row] = values[row]! - average;
+  const deviations = deviationsFrom(average, values);
   const roughly = sumOfSquares(deviations);
   if (Math.abs(average) <= FAR_FROM_ZERO * Math.sqrt(roughly / n)) {
     return { n, mean: average, remainder: 0, deviations, sumOfSquares: roughly };
@@ -31,6 +30,12 @@ export function center(values: Float64Array): Centered {
   const remainder = mean(deviations);
   for (let row = 0; row < n; row++) deviations[row]! -= remainder;
   return { n, mean: average, remainder, deviations, sumOfSquares: sumOfSquares(deviations) };
+}
+
+function deviationsFrom(origin: number, values: Float64Array): Float64Array {
+  const deviations = new Float64Array(values.length);
+  for (let row = 0; row < values.length; row++) deviations[row] = values[row]! - origin;
+  return deviations;
 }
 
 /** The sample sd (divisor n - 1); null for a single value. */

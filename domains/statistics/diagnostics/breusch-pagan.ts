@@ -1,7 +1,7 @@
 import { sumOfSquares } from '../descriptive/center.ts';
 import { chiSquareTail } from '../distributions/chi-square.ts';
 import type { Design } from '../linear/design.ts';
-import { leastSquares } from '../linear/least-squares.ts';
+import { leastSquares, type Fit } from '../linear/least-squares.ts';
 
 // Squared residuals that vary by less than this share of their mean differ only by rounding.
 const ROUNDING = 1e-12;
@@ -9,6 +9,7 @@ const ROUNDING = 1e-12;
 /** Koenker's studentised form, as in R's `lmtest::bptest`: n R² of the squared residuals on the terms. */
 export function breuschPagan(
   design: Design,
+  fit: Fit,
   residuals: Float64Array,
 ): { statistic: number; p: number } | null {
   const n = residuals.length;
@@ -16,7 +17,10 @@ export function breuschPagan(
   if (variance === 0) return null;
   const response = new Float64Array(n);
   for (let row = 0; row < n; row++) response[row] = (residuals[row]! * residuals[row]!) / variance;
-  const { explained, unexplained, dfModel } = leastSquares({ ...design, intercept: true, response });
+  const { explained, unexplained, dfModel } = leastSquares(
+    { ...design, intercept: true, response },
+    design.intercept ? fit : undefined,
+  );
   const total = explained + unexplained;
   if (dfModel === 0 || Math.sqrt(total / n) < ROUNDING) return null;
   const statistic = (n * explained) / total;

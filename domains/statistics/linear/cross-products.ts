@@ -19,19 +19,22 @@ interface Span {
   width: number;
 }
 
-/** The lower triangle of [X y]'[X y], in one pass over the rows. */
-export function crossProducts(reader: RowReader): Wide[][] {
+/** The lower triangle of [X y]'[X y], in one pass over the rows. `known` is X'X, if that is at hand. */
+export function crossProducts(reader: RowReader, known: readonly Wide[][] = []): Wide[][] {
   const { width } = reader;
   const sums = { highs: new Float64Array(width * width), lows: new Float64Array(width * width) };
   if (reader.precision === 'extended') addExtendedRows(reader, sums);
-  else addBlocks(reader, sums);
-  return Array.from({ length: width }, (_, i) =>
-    Array.from({ length: i + 1 }, (_, j) => wide(sums.highs[i * width + j]!, sums.lows[i * width + j])),
+  else addBlocks(reader, sums, known.length > 0 ? reader.terms.length - 1 : 0);
+  return Array.from(
+    { length: width },
+    (_, i) =>
+      known[i] ??
+      Array.from({ length: i + 1 }, (_, j) => wide(sums.highs[i * width + j]!, sums.lows[i * width + j])),
   );
 }
 
 /** Plain sums over short blocks, added up without loss, so the error does not grow with the rows. */
-function addBlocks(reader: RowReader, sums: Sums): void {
+function addBlocks(reader: RowReader, sums: Sums, firstTerm: number): void {
   const { width, terms } = reader;
   const block = new Float64Array(width * width);
   const blockRows = Math.max(MIN_BLOCK_ROWS, Math.ceil((width / terms.length) ** 2));
@@ -39,7 +42,7 @@ function addBlocks(reader: RowReader, sums: Sums): void {
     const { length } = strips[0]!.values;
     for (let from = 0; from < length; from += blockRows) {
       const span = { from, to: Math.min(length, from + blockRows), block: block.fill(0), width };
-      for (let i = 0; i < strips.length; i++)
+      for (let i = firstTerm; i < strips.length; i++)
         for (let j = 0; j <= i; j++) sumProducts(strips[i]!, strips[j]!, span);
       for (let at = 0; at < block.length; at++) if (block[at] !== 0) addTo(sums, at, block[at]!, 0);
     }

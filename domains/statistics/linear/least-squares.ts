@@ -41,24 +41,27 @@ export interface Fit {
   readonly inverse: readonly (readonly Wide[])[];
   /** The coefficients of the reader's shifted columns. */
   readonly solution: readonly Wide[];
+  /** The lower triangle of X'X. */
+  readonly termProducts: readonly Wide[][];
 }
 
 /**
  * Solves the normal equations in double-double arithmetic. A large table's cross-products are first
  * summed in doubles, and summed again in extended precision only if the conditioning calls for it.
+ * `earlier`, a fit of the same design to another response, spares the sums that the two share.
  */
-export function leastSquares(design: Design): Fit {
+export function leastSquares(design: Design, earlier?: Fit): Fit {
   const products = design.response.length * (design.terms.length + 2) ** 2;
   if (products > CHEAP_PRODUCTS) {
-    const { fit, magnification } = solve(design, 'double');
+    const { fit, magnification } = solve(design, 'double', earlier);
     if (magnification <= MAX_MAGNIFICATION) return fit;
   }
-  return solve(design, 'extended').fit;
+  return solve(design, 'extended', earlier).fit;
 }
 
-function solve(design: Design, precision: Precision): { fit: Fit; magnification: number } {
-  const reader = new RowReader(design, precision);
-  const products = crossProducts(reader);
+function solve(design: Design, precision: Precision, earlier?: Fit): { fit: Fit; magnification: number } {
+  const reader = new RowReader(design, precision, earlier?.reader.shifts.subarray(0, -1));
+  const products = crossProducts(reader, earlier?.reader.precision === precision ? earlier.termProducts : []);
   // Each column's sum of squares as it was read, and before it was shifted.
   const spreads = products.map((row) => row.at(-1)!.high);
   const sizes = spreads.map((spread, column) => spread + reader.rowCount * reader.shifts[column]! ** 2);
@@ -66,7 +69,8 @@ function solve(design: Design, precision: Precision): { fit: Fit; magnification:
     Math.max(share ** 2 * spreads[column]!, DATA_ROUNDING ** 2 * sizes[column]!);
 
   const response = reader.width - 1;
-  const { kept, lower } = cholesky(products.slice(0, response), (column) => floorOf(column, ALIASED));
+  const termProducts = products.slice(0, response);
+  const { kept, lower } = cholesky(termProducts, (column) => floorOf(column, ALIASED));
   const { coordinates, leftOver } = project({ kept, lower }, products[response]!);
   const inverse = invertTranspose(lower);
   const noise = ARITHMETIC_ROUNDING * Math.sqrt(sizes[response]!);
@@ -92,6 +96,7 @@ function solve(design: Design, precision: Precision): { fit: Fit; magnification:
     reader,
     inverse,
     solution: inverse.map((row) => dot(row, coordinates)),
+    termProducts,
   };
   return { fit, magnification: magnificationOf(fit, spreads, sizes) };
 }

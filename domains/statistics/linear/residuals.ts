@@ -25,8 +25,13 @@ export function residualsOf({ reader, estimates, solution, unexplained }: Fit): 
 }
 
 function addWeighted(totals: Float64Array, { start, values, columnOf }: Strip, weights: Float64Array): void {
+  if (!columnOf) {
+    const weight = weights[start]!;
+    for (let row = 0; row < values.length; row++) totals[row]! += values[row]! * weight;
+    return;
+  }
   for (let row = 0; row < values.length; row++) {
-    const column = columnOf ? columnOf[row]! : 0;
+    const column = columnOf[row]!;
     if (column >= 0) totals[row]! += values[row]! * weights[start + column]!;
   }
 }

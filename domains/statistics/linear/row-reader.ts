@@ -23,7 +23,8 @@ export class RowReader {
   readonly terms: (Term & { start: number })[] = [];
   readonly weights: Float64Array | undefined;
 
-  constructor(design: Design, precision: Precision) {
+  /** `knownShifts` are those of the first columns, if an earlier reader has worked them out. */
+  constructor(design: Design, precision: Precision, knownShifts: ArrayLike<number> = []) {
     this.rowCount = design.response.length;
     this.precision = precision;
     this.weights = design.weights;
@@ -38,7 +39,7 @@ export class RowReader {
     this.lows = new Float64Array(this.terms.length);
     this.shifts = new Float64Array(this.width);
     for (const { multiplicands, columnOf, start } of design.intercept ? this.terms.slice(1) : []) {
-      if (!columnOf) this.shifts[start] = roughMean(multiplicands, this.rowCount);
+      if (!columnOf) this.shifts[start] = knownShifts[start] ?? roughMean(multiplicands, this.rowCount);
     }
   }
 
@@ -91,9 +92,14 @@ function productAt(multiplicands: readonly Float64Array[], row: number): number 
 
 function roughMean(multiplicands: readonly Float64Array[], rowCount: number): number {
   const origin = productAt(multiplicands, 0);
-  const only = multiplicands.length === 1 ? multiplicands[0] : undefined;
+  if (multiplicands.length === 1) return origin + sumAbout(origin, multiplicands[0]!) / rowCount;
   let total = 0;
-  for (let row = 0; row < rowCount; row++)
-    total += (only ? only[row]! : productAt(multiplicands, row)) - origin;
+  for (let row = 0; row < rowCount; row++) total += productAt(multiplicands, row) - origin;
   return origin + total / rowCount;
+}
+
+function sumAbout(origin: number, values: Float64Array): number {
+  let total = 0;
+  for (let row = 0; row < values.length; row++) total += values[row]! - origin;
+  return total;
 }

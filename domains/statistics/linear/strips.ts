@@ -23,9 +23,14 @@ export function* stripsOf(reader: RowReader, length: number): Iterable<{ first: 
     const end = Math.min(rowCount, first + length);
     const roots = weights?.subarray(first, end).map(Math.sqrt);
     const strips = terms.map(({ multiplicands, columnOf, start }, term): Strip => {
-      const values = buffers[term]!.subarray(0, end - first).fill(1);
-      for (const factors of multiplicands) multiply(values, factors, first);
-      if (shifts[start] !== 0) subtract(values, shifts[start]!);
+      const values = buffers[term]!.subarray(0, end - first);
+      if (multiplicands.length === 1)
+        subtract(values, multiplicands[0]!.subarray(first, end), shifts[start]!);
+      else {
+        values.fill(1);
+        for (const factors of multiplicands) multiply(values, factors, first);
+        if (shifts[start] !== 0) subtract(values, values, shifts[start]!);
+      }
       if (roots) multiply(values, roots, 0);
       return { start, values, columnOf: columnOf?.subarray(first, end) };
     });
@@ -37,6 +42,6 @@ function multiply(values: Float64Array, factors: Float64Array, first: number): v
   for (let row = 0; row < values.length; row++) values[row]! *= factors[first + row]!;
 }
 
-function subtract(values: Float64Array, shift: number): void {
-  for (let row = 0; row < values.length; row++) values[row]! -= shift;
+function subtract(into: Float64Array, values: Float64Array, shift: number): void {
+  for (let row = 0; row < into.length; row++) into[row] = values[row]! - shift;
 }

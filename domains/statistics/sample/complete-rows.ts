@@ -5,15 +5,12 @@ import { listed, quoted } from '../report/words.ts';
 /** The named columns, on the rows where none of them is missing. There is at least one such row. */
 export function completeRows(data: Table, names: readonly string[]): Table {
   const columns = [...new Set(names)].map((name) => columnNamed(data, name));
-  const named = { rowCount: data.rowCount, columns };
   const incomplete = new Uint8Array(data.rowCount);
   const empty = columns.filter((column) => markMissing(column, incomplete) === data.rowCount);
   if (!incomplete.includes(0)) throw noRows(empty, columns);
-  if (!incomplete.includes(1)) return named;
-  return takeRows(
-    named,
-    rowsWhere(data.rowCount, (row) => !incomplete[row]),
-  );
+  if (!incomplete.includes(1)) return { rowCount: data.rowCount, columns };
+  const rowCount = countUnmarked(incomplete);
+  return { rowCount, columns: columns.map((column) => withoutMarked(column, incomplete, rowCount)) };
 }
 
 /** The rows at these positions, in this order. */
@@ -38,6 +35,28 @@ function markMissing(column: Column, incomplete: Uint8Array): number {
     missing++;
   }
   return missing;
+}
+
+function countUnmarked(marks: Uint8Array): number {
+  let count = marks.length;
+  for (let row = 0; row < marks.length; row++) count -= marks[row]!;
+  return count;
+}
+
+function withoutMarked(column: Column, marks: Uint8Array, count: number): Column {
+  return column.type === 'text'
+    ? { ...column, codes: copyUnmarked(column.codes, marks, new Int32Array(count)) }
+    : { ...column, values: copyUnmarked(column.values, marks, new Float64Array(count)) };
+}
+
+function copyUnmarked<Cells extends Int32Array | Float64Array>(
+  cells: Cells,
+  marks: Uint8Array,
+  into: Cells,
+): Cells {
+  let count = 0;
+  for (let row = 0; row < marks.length; row++) if (marks[row] === 0) into[count++] = cells[row]!;
+  return into;
 }
 
 function take(column: Column, rows: Int32Array): Column {

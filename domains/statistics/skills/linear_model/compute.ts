@@ -42,7 +42,7 @@ const linearModel: Component<'linear_model'> = ({ params, inputs }) => {
     df_model: dfModel,
     df_residual: dfResidual,
     p: f === null ? null : fTail(f, dfModel, dfResidual),
-    ...diagnosticsOf(design, residuals),
+    ...diagnosticsOf(design, fit, residuals),
     vif: Object.fromEntries(slopes.map(({ column, inflation }) => [names[column]!, inflation])),
   };
   const warnings = [...modelWarnings(found, params), ...assumptionWarnings(found, params)];
@@ -72,8 +72,8 @@ function qualityOf({ explained, unexplained, dfModel, dfResidual, estimates }: F
   };
 }
 
-function diagnosticsOf(design: Design, residuals: Float64Array): Diagnostics {
-  const spread = breuschPagan(design, residuals);
+function diagnosticsOf(design: Design, fit: Fit, residuals: Float64Array): Diagnostics {
+  const spread = breuschPagan(design, fit, residuals);
   const normality = jarqueBera(residuals);
   return {
     breusch_pagan: spread?.statistic ?? null,
