@@ -1,6 +1,8 @@
 import type { ExpressionFunction, Term } from 'heddle';
+import { groupedNumbers } from '../frame/grouped-numbers.ts';
 import { wholeTable, type Groups } from '../frame/groups.ts';
 import { isLack, type Outcome, type Present } from './functions/define.ts';
+import { numbersOf } from './names.ts';
 import type { Problem } from './problem.ts';
 import { REDUCERS, type Reducer } from './reducers.ts';
 import type { Setting } from './setting.ts';
@@ -44,7 +46,7 @@ function countRows({ groups, rowCount, usage }: Extent): ExpressionFunction {
       let sizes: number[] | undefined;
       const measure = (): number[] => {
         usage.set(label, new Uint8Array(rowCount).fill(1));
-        return Array.from({ length: groups.count }, (_, group) => groups.rowsOf(group).length);
+        return Array.from({ length: groups.count }, (_, group) => groups.sizeOf(group));
       };
       return (row) => (sizes ??= measure())[groups.groupOf(row)]!;
     },
@@ -69,7 +71,8 @@ function overRows(reducer: Reducer, extent: Extent, columnsKnown: boolean): Expr
     build: (args, call) => {
       let outcomes: Outcome[] | undefined;
       return (row) => {
-        outcomes ??= reduceGroups(reducer, args, extent, call);
+        outcomes ??=
+          reduceColumn(reducer, args[0]!, extent, call) ?? reduceGroups(reducer, args, extent, call);
         const group = extent.groups.groupOf(row);
         const outcome = outcomes[group] ?? null;
         // Reported only when read, and only once, so `count() > 1 ? sd(x) : 0` does not warn.
@@ -77,6 +80,20 @@ function overRows(reducer: Reducer, extent: Extent, columnsKnown: boolean): Expr
       };
     },
   };
+}
+
+/** The quick way, for a bare column of numbers; undefined for anything else. */
+function reduceColumn(
+  reducer: Reducer,
+  term: Term,
+  { groups, usage }: Extent,
+  call: Call,
+): Outcome[] | undefined {
+  const values = reducer.typed && numbersOf(term);
+  if (!values) return undefined;
+  const numbers = groupedNumbers(values, groups);
+  usage.set(call.label, numbers.present);
+  return Array.from({ length: groups.count }, (_, group) => reduce(reducer, numbers.of(group), [], call));
 }
 
 function reduceGroups(reducer: Reducer, args: readonly Term[], extent: Extent, call: Call): Outcome[] {
@@ -137,7 +154,7 @@ function overList(reducer: Reducer): ExpressionFunction {
   };
 }
 
-function reduce(reducer: Reducer, values: Present[], seconds: Present[], call: Call): Outcome {
+function reduce(reducer: Reducer, values: ArrayLike<Present>, seconds: Present[], call: Call): Outcome {
   if (values.length < reducer.least)
     return { reason: values.length === 0 ? 'has no values' : 'has too few values' };
   const outcome = reducer.reduce(values as never[], seconds as never[], call.warn);

@@ -13,6 +13,8 @@ const MAX_SLIP = 2;
 const MAX_SEARCHED = 20_000;
 const UNKNOWN: Term = { type: 'any', at: () => null };
 
+const numbersByReader = new WeakMap<Term['at'], Float64Array>();
+
 /** A column or a named value; undefined if it is neither. */
 export function resolveName(
   keys: readonly (string | number)[],
@@ -107,7 +109,14 @@ export function readerOf(column: Column): Term['at'] {
   }
   const { values } = column;
   if (column.type === 'boolean') return (row) => (Number.isNaN(values[row]) ? null : values[row] !== 0);
-  return (row) => (Number.isNaN(values[row]) ? null : values[row]!);
+  const at: Term['at'] = (row) => (Number.isNaN(values[row]) ? null : values[row]!);
+  numbersByReader.set(at, values);
+  return at;
+}
+
+/** All of a term's numbers at once, if it is a bare column. */
+export function numbersOf({ at }: Term): Float64Array | undefined {
+  return numbersByReader.get(at);
 }
 
 function unknownLevel({ name, type, levels }: ColumnProfile, text: string): Problem | undefined {

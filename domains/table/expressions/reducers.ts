@@ -13,6 +13,8 @@ export interface Reducer extends Pick<ExpressionFunction, 'name' | 'takes' | 'gi
   least: number;
   /** Whether a second argument varies by row too, or is a setting. */
   paired?: boolean;
+  /** Whether `reduce` takes a typed array as well as a list. */
+  typed?: boolean;
   reduce(values: never[], second: never[], warn: Warn): Present | Lack;
 }
 
@@ -20,8 +22,8 @@ export function compareValues(a: Present, b: Present): number {
   return typeof a === 'string' ? byCodePoint(a, b as string) : Number(a) - Number(b);
 }
 
-function ofNumbers(name: string, least: number, reduce: (values: number[]) => number): Reducer {
-  return { name, takes: ['number'], gives: 'number', least, reduce };
+function ofNumbers(name: string, least: number, reduce: (values: ArrayLike<number>) => number): Reducer {
+  return { name, takes: ['number'], gives: 'number', least, typed: true, reduce };
 }
 
 function extremeOf(values: readonly Present[], direction: 1 | -1): Present {
@@ -55,16 +57,16 @@ function mode(values: Present[], _: unknown, warn: Warn): Present {
   return extremeOf(modes, -1);
 }
 
-function ascending(values: number[]): Float64Array {
+function ascending(values: ArrayLike<number>): Float64Array {
   return new Float64Array(values).sort();
 }
 
-function interquartileRange(values: number[]): number {
+function interquartileRange(values: ArrayLike<number>): number {
   const sorted = ascending(values);
   return quantile(sorted, 0.75) - quantile(sorted, 0.25);
 }
 
-function populationVariance(values: number[]): number {
+function populationVariance(values: ArrayLike<number>): number {
   return values.length === 1 ? 0 : (variance(values) * (values.length - 1)) / values.length;
 }
 

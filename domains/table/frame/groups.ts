@@ -6,23 +6,28 @@ import type { Column } from './table.ts';
 export interface Groups {
   count: number;
   groupOf(row: number): number;
+  sizeOf(group: number): number;
+  /** In ascending order. */
   rowsOf(group: number): Int32Array;
 }
 
 /** One group, even if there are no rows. */
 export function wholeTable(rowCount: number): Groups {
-  return { count: 1, groupOf: () => 0, rowsOf: () => allRows(rowCount) };
+  return { count: 1, groupOf: () => 0, sizeOf: () => rowCount, rowsOf: () => allRows(rowCount) };
 }
 
 export function groupBy(keys: readonly Column[], rowCount: number): Groups {
   if (keys.length === 0) return wholeTable(rowCount);
   const { ranks, count } = keys.map(rankingOf).reduce(refine);
   const starts = startsOfRanks(ranks, count);
-  const rows = sortByRank(allRows(rowCount), ranks, starts);
+  // Counts and sums need no list of each group's rows.
+  let rows: Int32Array | undefined;
   return {
     count,
     groupOf: (row) => ranks[row]!,
-    rowsOf: (group) => rows.subarray(starts[group], starts[group + 1]),
+    sizeOf: (group) => starts[group + 1]! - starts[group]!,
+    rowsOf: (group) =>
+      (rows ??= sortByRank(allRows(rowCount), ranks, starts)).subarray(starts[group], starts[group + 1]),
   };
 }
 
@@ -59,5 +64,12 @@ function refine(major: Ranking, minor: Ranking): Ranking {
 
 /** A row that stands for each group. The one group of an empty table has only a nominal row. */
 export function leadingRows(groups: Groups): Int32Array {
-  return new Int32Array(groups.count).map((_, group) => groups.rowsOf(group)[0] ?? 0);
+  const leaders = new Int32Array(groups.count).fill(-1);
+  for (let row = 0, found = 0; found < groups.count; row++) {
+    const group = groups.groupOf(row);
+    if (leaders[group]! >= 0) continue;
+    leaders[group] = row;
+    found++;
+  }
+  return leaders;
 }
