@@ -56,6 +56,7 @@ function encodeValues({ values }: ValueColumn): Uint8Array {
 function isCanonical(values: Float64Array): boolean {
   const halves = new Int32Array(values.buffer, values.byteOffset, values.length * 2);
   for (let row = 0; row < values.length; row++) {
+    if (values[row]! > 0 || values[row]! < 0) continue;
     const low = halves[2 * row];
     const high = halves[2 * row + 1];
     const isOdd = Number.isNaN(values[row])
@@ -117,19 +118,23 @@ function decodeJson(take: Take): unknown {
   return JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, byteOffset, byteLength)));
 }
 
+/** Little-endian cells of `size` bytes each, in the processor's own byte order. */
+function nativeCopy(view: DataView, size: number): ArrayBuffer {
+  const bytes = bytesOf(view).slice();
+  if (!IS_LITTLE_ENDIAN)
+    for (let at = 0; at < bytes.length; at += size) bytes.subarray(at, at + size).reverse();
+  return bytes.buffer;
+}
+
 function decodeColumn(
   { name, type, stray }: Header['columns'][number],
   rowCount: number,
   take: Take,
 ): Column {
-  if (type !== 'text') {
-    const view = take(rowCount * 8);
-    return { name, type, values: new Float64Array(rowCount).map((_, row) => view.getFloat64(row * 8, true)) };
-  }
+  if (type !== 'text') return { name, type, values: new Float64Array(nativeCopy(take(rowCount * 8), 8)) };
   const batches: string[][] = [];
   do batches.push(decodeJson(take) as string[]);
   while (batches.at(-1)!.length === BATCH);
-  const view = take(rowCount * 4);
-  const codes = new Int32Array(rowCount).map((_, row) => view.getInt32(row * 4, true));
+  const codes = new Int32Array(nativeCopy(take(rowCount * 4), 4));
   return { name, type, codes, dictionary: batches.flat(), ...(stray && { stray }) };
 }
