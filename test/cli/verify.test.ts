@@ -24,7 +24,7 @@ test('a bundle verifies without its input, in another folder, time zone and loca
   copyFileSync(join(cwd, 'run.zip'), join(elsewhere, 'run.zip'));
   rmSync(join(cwd, '.heddle'), { recursive: true });
   const { status, stdout } = await heddle(
-    ['verify', 'run.zip', '--input', 'data=mine.csv', '--head', run.head.slice(0, 12)],
+    ['verify', 'run.zip', '--input', 'mine.csv', '--head', run.head.slice(0, 12)],
     { cwd: elsewhere, env: { TZ: 'Pacific/Kiritimati', LC_ALL: 'tr_TR.UTF-8' } },
   );
   expect(stdout).toContain('Verified\n');
@@ -51,6 +51,15 @@ test('an auditor is shown what was left out, and can take the data from the bund
   expect(readFileSync(join(cwd, 'theirs.csv'), 'utf8')).toBe(gappy);
   expect(misnamed).toMatchObject({ status: 2, stderr: expect.stringContaining('--input data') });
   expect(existing).toMatchObject({ status: 2, stderr: expect.stringContaining('exists already') });
+});
+
+test('a file must be named when the run has several inputs', async () => {
+  const cwd = tempFolder({ 'a.csv': 'id,x\n1,2\n', 'b.csv': 'id,y\n1,3\n' });
+  await heddle(['run', 'join', '--input', 'left=a.csv', '--input', 'right=b.csv'], { cwd });
+  expect(await heddle(['verify', 'last', '--input', 'a.csv'], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('--input left=a.csv'),
+  });
 });
 
 test('a failed verification exits with 1, and wrong usage with 2', async () => {

@@ -1,13 +1,18 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { BlobStore } from '../../adapters/store/blobs.ts';
 import { journalFile } from '../../adapters/store/home.ts';
 import { findRunId } from '../../adapters/store/runs.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
 import { openBundle } from '../../adapters/store/bundle/read.ts';
-import { readRecord, type RunRecord, type Shelf } from '../../adapters/store/run-record.ts';
+import { readRecord, type RunRecord as StoredRecord, type Shelf } from '../../adapters/store/run-record.ts';
 
-export { blobsOf, type RunRecord } from '../../adapters/store/run-record.ts';
+export { blobsOf } from '../../adapters/store/run-record.ts';
+
+export interface RunRecord extends StoredRecord {
+  /** The name of the bundle that it was opened from. */
+  bundle?: string;
+}
 
 /** `ref` is a run's id, the start of one, `last`, or a bundle's path. */
 export function openRecord(ref: string, { home, cwd }: { home: string; cwd: string }): RunRecord {
@@ -15,7 +20,8 @@ export function openRecord(ref: string, { home, cwd }: { home: string; cwd: stri
   const exact = readRecord(shelf, ref);
   if (exact) return exact;
   const file = resolve(cwd, ref);
-  if (ref !== 'last' && statSync(file, { throwIfNoEntry: false })?.isFile()) return openBundle(file);
+  if (ref !== 'last' && statSync(file, { throwIfNoEntry: false })?.isFile())
+    return { ...openBundle(file), bundle: basename(file) };
 
   const id = findRunId(home, ref);
   const record = id === undefined ? undefined : readRecord(shelf, id);

@@ -28,6 +28,8 @@ export interface Report {
 
 export interface RunSummary {
   id: string;
+  /** The name of the bundle that the run was read from. */
+  bundle?: string;
   head: string;
   title: string;
   /** `unfinished` when the journal has no closing line: the run crashed, or is still going. */

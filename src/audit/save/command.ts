@@ -26,6 +26,6 @@ export function commandFor(
   return { command: words.map(forShell).join(' '), notes };
 }
 
-function forShell(word: string): string {
+export function forShell(word: string): string {
   return /^[\w.,=/-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }

@@ -12,7 +12,7 @@ export function addVerify(program: Command): void {
       'after',
       examples(
         'heddle verify last',
-        'heddle verify last --input data=penguins.csv',
+        'heddle verify last --input penguins.csv',
         'heddle verify run.zip --head 3f9a0c41d27b',
         'heddle verify run.zip --workflow flows.ts',
       ),

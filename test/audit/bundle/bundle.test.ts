@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { openRun } from 'heddle';
 import { expect, test } from 'vitest';
+import { reportOf } from '../../../src/audit/report/document.ts';
 import { doubling, project, SALES, sha256 } from '../verify/records.ts';
 
 async function exported() {
@@ -104,4 +105,10 @@ test('a lost file, a later format, a huge size and any other file each say so', 
   // A central directory entry gives the unpacked size at offset 24 (APPNOTE 4.3.12).
   zip.writeUInt32LE(4e9, zip.lastIndexOf('PK\x01\x02') + 24);
   expect(opening(zip)).toThrow('unpacks to more than');
+});
+
+test("a bundle's report says to verify the bundle, as its reader has no run of that id", async () => {
+  const { record, run } = await exported();
+  expect(await reportOf(record('run.zip'))).toContain('heddle verify run.zip --head');
+  expect(await reportOf(record('last'))).toContain(`heddle verify ${run.run_id} --head`);
 });

@@ -38,7 +38,7 @@ export function gatherReport(record: RunRecord): Report {
   };
 }
 
-function summaryOf({ id, journal, outcome }: RunRecord): RunSummary {
+function summaryOf({ id, bundle, journal, outcome }: RunRecord): RunSummary {
   const { request, started_at: startedAt, versions } = journal.start;
   const packs = Object.entries(versions.packs).flatMap(([name, version]) =>
     version && version !== versions.heddle ? `${name} ${version}` : [],
@@ -46,6 +46,7 @@ function summaryOf({ id, journal, outcome }: RunRecord): RunSummary {
   const lastMoment = [...journal.effects.values()].reduce((last, { at, ms }) => Math.max(last, at + ms), 0);
   return {
     id,
+    ...(bundle !== undefined && { bundle }),
     head: journal.head,
     title: request.question || titleOf(request),
     status: outcome?.status ?? 'unfinished',

@@ -1,4 +1,5 @@
 import { count } from '../../../core/grounding/count.ts';
+import { forShell } from '../../save/command.ts';
 import type { Report, RunSummary } from '../model.ts';
 import { renderCalls, renderRepairs, renderSpend, renderTimeline } from './activity.ts';
 import { renderAnswer } from './answer.ts';
@@ -73,11 +74,15 @@ function renderOutcome({ run: { status }, answer, errors }: Report): Html {
   ${errors.length > 0 && section('errors', 'Errors', errors.map(failure))}`;
 }
 
-function renderVerification({ id, head, asOf, versions }: RunSummary): Html {
+function renderVerification({ id, bundle, head, asOf, versions }: RunSummary): Html {
+  const where =
+    bundle === undefined
+      ? markup`On another machine, replace the id with a bundle from <code>heddle export</code>.`
+      : 'Run it in the folder that holds the bundle.';
   const body = markup`<p>This page proves nothing by itself. With the run's record, this command computes every step again
     and compares the results. It needs no model and no key.</p>
-    <pre class="command">heddle verify ${id} --head ${head}</pre>
-    <p>On another machine, replace the id with a bundle from <code>heddle export</code>.</p>
+    <pre class="command">heddle verify ${bundle === undefined ? id : forShell(bundle)} --head ${head}</pre>
+    <p>${where}</p>
     ${facts([
       ['Head', markup`<span class="hash">${head}</span>`],
       ['As of', asOf],
