@@ -2,6 +2,7 @@ import type { LoopNode, PlanNode } from '../contracts/plan-tree.ts';
 import { holds, orFailure, variableOf } from './formula.ts';
 import { placeOf, type Execution } from './graph.ts';
 import { iteration, type Variables } from './iteration.ts';
+import { Lineage } from './lineage.ts';
 import {
   finished,
   isFault,
@@ -88,9 +89,20 @@ function closuresIn({ frame }: Place): Set<string> {
 /** The steps whose results a loop's other steps or its condition read, less those that give its own. */
 function interimSteps(outcome: NodeOutcome, condition: Resolver, { frame }: Place): Set<string> {
   if (!isFinished(outcome)) return new Set();
-  const read = new Set([...condition.used.keys(), ...frame.all().flatMap(({ step }) => step?.uses ?? [])]);
+  const steps = frame.all().flatMap(({ step }) => step ?? []);
+  const readers = [{ path: frame.path, uses: [...condition.used.keys()] }, ...steps];
+  const lineage = new Lineage(steps);
+  const groups = new Set(readers.flatMap((reader) => lineage.groupsUsedBy(reader)));
+  const read = new Set([...readers.flatMap(({ uses }) => uses), ...partsOf(groups, outcome)]);
   for (const { path } of [outcome, ...outcome.origins]) read.delete(path);
   return read;
+}
+
+/** The steps that gave these groups their results, at any depth of `outcome`. */
+function partsOf(groups: ReadonlySet<string>, outcome: NodeOutcome): string[] {
+  const origins = isFinished(outcome) && groups.has(outcome.path) ? outcome.origins : [];
+  const deeper = (outcome.members ?? []).flatMap((member) => partsOf(groups, member.outcome));
+  return [...origins.map(({ path }) => path), ...deeper];
 }
 
 async function startOf({ start }: LoopNode, { resolver, place }: Execution): Promise<NodeOutcome> {
