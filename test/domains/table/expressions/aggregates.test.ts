@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { table } from 'heddle/table';
 import { expect, test } from 'vitest';
 import * as aggregate from '../../../../domains/table/skills/aggregate/compute.ts';
@@ -102,4 +103,22 @@ test('a period that an earlier step made is recognised too', async () => {
   const data = table({ d: dates('2024-01-01', '2024-02-10'), m: ['2024-01', '2024-02'] });
   const { result } = await run(aggregate, { by: ['m'], measures: { n: 'count()' } }, data);
   expect(result.warnings).toEqual([expect.stringContaining('partway through 2024-02')]);
+});
+
+test('a bare column, which is gathered at once, gives the same bits as one read row by row', () => {
+  const cell = fc.option(fc.double({ min: -1e9, max: 1e9, noNaN: true }));
+  const rows = fc.array(fc.tuple(fc.option(fc.constantFrom('p', 'q', 'r')), cell, cell), { maxLength: 40 });
+  const property = fc.asyncProperty(rows, fc.constantFrom([], ['g']), async (drawn, by) => {
+    const data = table([['p', 1, 2], ...drawn].map(([g, x, y]) => ({ g, x, y })));
+    const measured = async (suffix) => {
+      const calls = ['median(x)', 'sum(x)', 'mean(y)', 'sd(x)', 'iqr(y)', 'variance_pop(y)'];
+      const measures = Object.fromEntries(
+        calls.map((call, at) => [`m${at}`, call.replace(')', `${suffix})`)]),
+      );
+      const { result } = await run(aggregate, { by, measures }, data);
+      return [result.values, result.groups, result.dropped_rows];
+    };
+    expect(await measured('')).toEqual(await measured(' * 1'));
+  });
+  return fc.assert(property, { numRuns: 50 });
 });
