@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { BlobStore } from './blobs.ts';
 import { conversationFolder } from './conversations.ts';
 import { namesIn, STORED_NAME, writing } from './files.ts';
-import { journalFile } from './home.ts';
+import { runFolder } from './home.ts';
 import type { Journal } from './journal-reader.ts';
 import { inUse, withPruneLock } from './locks.ts';
 import { findNeeds, type Retention } from './prune-plan.ts';
@@ -48,7 +48,7 @@ function survey(
   const paths = [
     ...needs.spentFiles,
     ...needs.spentConversations.map(({ id, tenant }) => conversationFolder(home, id, tenant)),
-    ...[...needs.spentRuns, ...needs.unborn].reverse().map((id) => dirname(journalFile(home, id))),
+    ...[...needs.spentRuns, ...needs.unborn].reverse().map((id) => runFolder(home, id)),
     ...blobs,
     ...entries,
   ];

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
-import { journalFile } from './home.ts';
+import { join, relative, resolve } from 'node:path';
+import { runFolder } from './home.ts';
 import { readNote, writeNote } from './notes.ts';
 
 // Loading a module runs it, so a journal, which may come from anyone, never says what to load.
@@ -12,7 +12,7 @@ interface Places {
 }
 
 function linkFile(home: string, runId: string): string {
-  return join(dirname(journalFile(home, runId)), 'workflow.json');
+  return join(runFolder(home, runId), 'workflow.json');
 }
 
 export function linkWorkflow({ home, cwd }: Places, runId: string, file: string): void {

@@ -53,7 +53,7 @@ export function readsOtherValues(sides: Pair<Side>, steps: Pair<StepRecord>): bo
 function usesOtherResults([a, b]: Pair<Side>, [old, now]: Pair<StepRecord>): boolean {
   const read = ({ run }: Side, step: StepRecord): unknown => {
     const lineage = lineageIn(run);
-    const parts = lineage.groupsUsedBy(step).flatMap((group) => lineage.inside(group));
+    const parts = lineage.partsUsedBy(step);
     return [...step.uses, ...parts].map((path) => lineage.stepAt(path)?.result);
   };
   return firstDifference(read(a, old), read(b, now)) !== undefined;

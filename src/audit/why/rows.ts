@@ -68,7 +68,7 @@ function nearestTables(explanation: Explanation): SeenRows[] {
     reached.add(path);
     const step = lineage.stepAt(path);
     if (seenBy.has(path) || !step) return seenBy.get(path) ?? [];
-    const parts = lineage.groupsUsedBy(step).flatMap((group) => lineage.inside(group));
+    const parts = lineage.partsUsedBy(step);
     return [...feedersOf(step), ...parts].flatMap(from);
   };
   return explanation.path === null ? [] : from(explanation.path);

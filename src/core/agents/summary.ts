@@ -18,7 +18,7 @@ export interface Ending {
 
 /** Gathers what happened in every frame, in declared order. */
 export function summarizeRun({ run, frame }: Place, inputs: InputRecord[], ending: Ending): RunOutcome {
-  const frames = [...frame.all()];
+  const frames = frame.all();
   const { answer, output } = ending;
   const errors = [...ending.errors, ...frames.flatMap((one) => one.errors)];
   const status = ending.status === 'ok' && errors.length > ending.errors.length ? 'partial' : ending.status;

@@ -44,7 +44,7 @@ export function citable(
   shelf: Shelf,
   result: JsonObject,
 ): [id: string, source: Source] {
-  const earlier = [...frame.all()].filter(({ step }) => step?.component === component);
+  const earlier = frame.all().filter(({ step }) => step?.component === component);
   const id = `${component}_${earlier.length + 1}`;
   const own = frame.child(id);
   const facts = {

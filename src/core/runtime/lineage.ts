@@ -38,6 +38,11 @@ export class Lineage {
     return groups.filter((group) => !holders.has(group));
   }
 
+  /** The paths of the steps that those groups stand for. */
+  partsUsedBy(step: Pick<StepRecord, 'path' | 'uses'>): string[] {
+    return this.groupsUsedBy(step).flatMap((group) => this.inside(group));
+  }
+
   /**
    * The steps at `paths` and all that they stand on, in the run's order.
    * What stands on the whole of a pipeline, an agent or a map stands on every step that finished inside it.

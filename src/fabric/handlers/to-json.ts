@@ -1,6 +1,6 @@
 import type { FabricSpec } from '../../core/contracts/settings.ts';
 import { FabricError } from '../../core/errors/fabric-error.ts';
-import { type Json, type Key } from '../../core/values/json.ts';
+import type { Json, Key } from '../../core/values/json.ts';
 import { formatKeyPath } from '../../core/values/key-path.ts';
 
 /** A copy that is the same after a trip through the journal. What JSON would change in silence is an error. */

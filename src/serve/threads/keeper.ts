@@ -2,7 +2,7 @@
 import type { EventLoopUtilization } from 'node:perf_hooks';
 import type { Worker } from 'node:worker_threads';
 import { messageOf } from '../../core/errors/fabric-error.ts';
-import { killGroup } from './process-group.ts';
+import { killGroup } from '../../adapters/code/process-group.ts';
 import { TICK_MS, type Launch, type Loss, type Notice, type Order, type Pulse } from './protocol.ts';
 import { startWorker } from './start-worker.ts';
 

@@ -2,7 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PACKAGE_DIR } from '../../adapters/code/installation.ts';
-import { HAS_GROUPS, killGroup } from './process-group.ts';
+import { HAS_GROUPS, killGroup } from '../../adapters/code/process-group.ts';
 import type { Launch, Loss, Notice, Order } from './protocol.ts';
 
 /** How V8 ends a process when one allocation cannot be met. On Windows the sign is an exit status. */

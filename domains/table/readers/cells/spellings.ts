@@ -1,3 +1,4 @@
+import { countCodes, translate } from '../../frame/factor.ts';
 import type { Table, TextColumn } from '../../frame/table.ts';
 import { counted } from '../../frame/wording.ts';
 import type { Remarks } from '../remarks.ts';
@@ -40,8 +41,7 @@ function firstLookalikes(labels: readonly string[]): [number, number] | undefine
 
 /** Each label takes its commonest spelling, or the first of those that tie. */
 function merged(column: TextColumn, remarks: Remarks): TextColumn {
-  const counts = new Int32Array(column.dictionary.length);
-  for (const code of column.codes) if (code >= 0) counts[code]!++;
+  const counts = countCodes(column);
   const keys = column.dictionary.map(fold);
   const commonest = new Map<string, number>();
   for (const [code, key] of keys.entries()) {
@@ -52,11 +52,11 @@ function merged(column: TextColumn, remarks: Remarks): TextColumn {
   if (respelt === 0) return column;
   remarks.note(`${counted(respelt, 'cell')} took the commonest spelling of the same label.`, column.name);
   const places = new Map([...commonest.keys()].map((key, place) => [key, place]));
-  const recoded = keys.map((key) => places.get(key)!);
+  const recoded = Int32Array.from(keys, (key) => places.get(key)!);
   return {
     ...column,
     dictionary: [...commonest.values()].map((code) => column.dictionary[code]!),
-    codes: column.codes.map((code) => (code < 0 ? code : recoded[code]!)),
+    codes: translate(column.codes, recoded),
   };
 }
 

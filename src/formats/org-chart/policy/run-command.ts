@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
+import { HAS_GROUPS, killGroup } from '../../../adapters/code/process-group.ts';
 
 /** Test runners sum up at the end, so the end is what is kept. */
 const MAX_OUTPUT_BYTES = 65_536;
 /** A process that left the group may hold the pipes open for ever. */
 const DRAIN_MS = 200;
-const HAS_GROUPS = process.platform !== 'win32';
 
 export interface Ended {
   /** Null if a signal ended it. */
@@ -35,7 +35,9 @@ export function runCommand(command: string, { cwd, timeoutMs, signal }: Limits):
     const keep = (chunk: Buffer): void => {
       output = Buffer.concat([output, chunk]).subarray(-MAX_OUTPUT_BYTES);
     };
-    const end = (): void => endGroup(child.pid);
+    const end = (): void => {
+      if (child.pid !== undefined) killGroup(child.pid);
+    };
     const timer = setTimeout(() => {
       timedOut = true;
       end();
@@ -60,13 +62,4 @@ export function runCommand(command: string, { cwd, timeoutMs, signal }: Limits):
     });
     child.on('close', (status) => resolve({ status, timedOut, output: output.toString() }));
   });
-}
-
-function endGroup(pid: number | undefined): void {
-  if (pid === undefined) return;
-  try {
-    process.kill(HAS_GROUPS ? -pid : pid, 'SIGKILL');
-  } catch {
-    // Nothing is left of it.
-  }
 }
